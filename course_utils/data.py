@@ -1,0 +1,63 @@
+"""The bundled data sets, each split once into training rows and test rows."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.datasets import load_breast_cancer, load_diabetes
+from sklearn.model_selection import train_test_split
+
+from .inputs import Array, numbers
+
+EXAMPLE_TABLE = Path(__file__).with_name("flats.csv")
+
+
+@dataclass(frozen=True, repr=False)
+class Dataset:
+    """Named, unscaled features and their targets. `target` is the name of what y measures."""
+
+    features_train: pd.DataFrame
+    features_test: pd.DataFrame
+    y_train: Array
+    y_test: Array
+    target: str
+
+    def __repr__(self) -> str:
+        rows, columns = self.features_train.shape
+        return (
+            f"{rows} training rows, {len(self.y_test)} test rows, "
+            f"{columns} feature{'s' * (columns != 1)}; target: {self.target}"
+        )
+
+
+def diabetes_bmi() -> Dataset:
+    """Body mass index against disease progression. The first 342 rows train, the last 100 test."""
+    features, y = load_diabetes(return_X_y=True, as_frame=True)
+    return _split(features[["bmi"]], y, "progression", test_size=100, shuffle=False)
+
+
+def diabetes() -> Dataset:
+    """All ten diabetes features, as scikit-learn ships them: 309 training rows, 133 test rows."""
+    features, y = load_diabetes(return_X_y=True, as_frame=True)
+    return _split(features, y, "progression", test_size=0.3, random_state=42)
+
+
+def breast_cancer() -> Dataset:
+    """Thirty measurements of a tumour; y is 1 for benign. 398 training rows, 171 test rows."""
+    features, y = load_breast_cancer(return_X_y=True, as_frame=True)
+    return _split(features, y, "benign", test_size=0.3, random_state=42)
+
+
+def add_bias(features: ArrayLike) -> Array:
+    """Return the design matrix: a column of ones, then `features`, of shape (m,) or (m, n)."""
+    features = numbers("features", features)
+    if features.ndim not in (1, 2):
+        raise ValueError(f"features must have shape (m,) or (m, n), not {features.shape}.")
+    return np.column_stack([np.ones(len(features)), features])
+
+
+def _split(features: pd.DataFrame, y: pd.Series, target: str, **how: float) -> Dataset:
+    train, test, y_train, y_test = train_test_split(features, y.to_numpy(float), **how)
+    return Dataset(train, test, y_train, y_test, target)

@@ -1,0 +1,66 @@
+"""Turn what a student passes in into clean arrays, or say what is wrong with it."""
+
+from numbers import Integral, Real
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[np.float64]
+
+
+def numbers(name: str, values: ArrayLike) -> Array:
+    """Return `values` as an array of finite floats."""
+    try:
+        if np.iscomplexobj(values):
+            raise TypeError("they are complex")
+        array = np.asarray(values, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be real numbers in rows of one length: {error}") from None
+    if not np.isfinite(array).all():
+        row = np.argwhere(~np.isfinite(np.atleast_1d(array)))[0, 0]
+        raise ValueError(f"{name} has NaN or inf in row {row}. Fill in or drop such values first.")
+    return array
+
+
+def design(X: ArrayLike, y: ArrayLike, penalised: bool = False) -> tuple[Array, Array]:
+    """Return X with shape (m, columns) and y with shape (m,)."""
+    X, y = numbers("X", X), numbers("y", y)
+    if X.ndim != 2:
+        raise ValueError(f"X must have shape (m, columns), not {X.shape}. Try add_bias(X).")
+    if y.ndim == 0 or y.shape[1:] not in [(), (1,)]:
+        raise ValueError(f"y must hold one number a row, but has shape {y.shape}.")
+    if len(X) != len(y):
+        raise ValueError(f"The lengths differ: X has {len(X)} rows and y has {len(y)}.")
+    if X.size == 0:
+        raise ValueError(f"X is empty: its shape is {X.shape}.")
+    if penalised and (X[:, 0] != 1).any():
+        raise ValueError(
+            "X needs a first column of ones, for the intercept, which is not penalised. "
+            "Try add_bias(X)."
+        )
+    return X, y.ravel()
+
+
+def not_negative(**settings: float) -> None:
+    """Refuse a setting that is not a finite number from zero up."""
+    for name, value in settings.items():
+        if not isinstance(value, Real) or not 0 <= float(value) < np.inf:
+            raise ValueError(f"{name} must be a finite number and not negative, but is {value!r}.")
+
+
+def whole(name: str, value: int, least: int) -> None:
+    """Refuse a count that is not an integer from `least` up."""
+    if not isinstance(value, Integral) or value < least:
+        raise ValueError(f"{name} must be an integer, {least} or more, but is {value!r}.")
+
+
+def new_path(X: Array, epochs: int, start: ArrayLike | None) -> Array:
+    """Return a path of shape (epochs + 1, columns), with the start in row 0."""
+    whole("epochs", epochs, least=0)
+    path = np.zeros((epochs + 1, X.shape[1]))
+    if start is not None:
+        start = numbers("start", start).ravel()
+        if len(start) != X.shape[1]:
+            raise ValueError(f"start has {len(start)} values, but X has {X.shape[1]} columns.")
+        path[0] = start
+    return path
