@@ -1,0 +1,36 @@
+# Each target sets up what it needs in .venv. PYTHON chooses the interpreter; ARGS passes options.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: lab test lint refresh bench
+
+lab: .venv/ready-lab
+	$(BIN)/regression-course $(ARGS)
+
+test: .venv/ready-test
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/ready-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+refresh: .venv/ready-test
+	$(BIN)/python tests/refresh.py $(ARGS)
+
+bench: .venv/ready-bench
+	$(BIN)/python -m benchmarks $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+		echo "The course needs Python 3.11 or later, and '$(PYTHON)' is older or missing."; \
+		echo "Install a newer one and name it, for example: make lab PYTHON=python3.12"; \
+		exit 1; } >&2
+	$(PYTHON) -m venv .venv
+
+# ready-X installs the extra X of pyproject.toml; the lessons alone need none. The import builds
+# matplotlib's font cache now, so that its notice does not land in a lesson's output.
+.venv/ready-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --disable-pip-version-check -e ".$(filter-out [lab],[$*])"
+	$(BIN)/python -c "import matplotlib.font_manager"
+	@touch $@

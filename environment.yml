@@ -1,0 +1,16 @@
+# The dependencies of pyproject.toml, from conda-forge. Binder reads binder/environment.yml instead.
+name: regression-course
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - ipywidgets>=8.1
+  - jupyterlab>=4.6,<5
+  - matplotlib-base>=3.10
+  - numpy>=2.0
+  - pandas>=3.0
+  - scikit-learn>=1.8
+  - pip
+  - pip:
+      - jupyterlab-slideshow>=0.3.4
+      - -e .[test]
