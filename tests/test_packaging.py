@@ -1,0 +1,106 @@
+"""The wheel, the conda and Binder recipes, and the command that refreshes the notebooks."""
+
+import json
+import shutil
+import subprocess
+import sys
+import tomllib
+import zipfile
+
+import nbformat
+import pytest
+import refresh
+import yaml
+from hatchling.builders.wheel import WheelBuilder
+from nbformat.v4 import new_code_cell, new_notebook
+from packaging.specifiers import SpecifierSet
+from refresh import ROOT
+
+from course_utils import launch
+
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+PYPI_NAMES = {"matplotlib-base": "matplotlib"}  # conda-forge's matplotlib would bring Qt along
+
+
+@pytest.mark.parametrize("name", ["environment.yml", "binder/environment.yml"])
+def test_environment_agrees_with_pyproject(name):
+    python, *conda, pip = yaml.safe_load((ROOT / name).read_text("utf-8"))["dependencies"]
+    assert python.removeprefix("python=") in SpecifierSet(PROJECT["requires-python"])
+    listed = " ".join(line for line in conda + pip["pip"] if line not in ("pip", "-e .[test]"))
+    for conda_name, pypi_name in PYPI_NAMES.items():
+        listed = listed.replace(conda_name, pypi_name)
+    assert sorted(listed.split()) == sorted(PROJECT["dependencies"])
+
+
+def test_binder_opens_at_the_first_lesson():
+    config = json.loads((ROOT / "binder/jupyter_server_config.json").read_text("utf-8"))
+    lesson = ROOT / config["LabApp"]["default_url"].removeprefix("/lab/tree/")
+    assert lesson.samefile(ROOT / "notebooks" / launch.FIRST_LESSON)
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    """An unpacked wheel, built from a copy of the source in which JupyterLab left checkpoints."""
+    source, unpacked = tmp_path_factory.mktemp("source"), tmp_path_factory.mktemp("wheel")
+    for name in ["course_utils", "notebooks"]:
+        shutil.copytree(ROOT / name, source / name)
+        (source / name / ".ipynb_checkpoints").mkdir(exist_ok=True)
+        (source / name / ".ipynb_checkpoints/old-checkpoint.ipynb").touch()
+    for file in [ROOT / "pyproject.toml", ROOT / "LICENSE", *ROOT.glob("*.md")]:
+        shutil.copy(file, source)
+    (built,) = WheelBuilder(str(source)).build(versions=["standard"])
+    with zipfile.ZipFile(built) as archive:
+        archive.extractall(unpacked)
+    return unpacked
+
+
+def files(folder):
+    suffixes = {".py", ".ipynb", ".csv", ".mplstyle", ".css", ".json"}
+    return {p.relative_to(folder).as_posix() for p in folder.rglob("*") if p.suffix in suffixes}
+
+
+def test_wheel_holds_the_package_and_the_lessons_and_no_checkpoints(wheel):
+    source = [*files(ROOT / "course_utils"), *(f"notebooks/{f}" for f in files(ROOT / "notebooks"))]
+    assert files(wheel) == {f"course_utils/{name}" for name in source if "checkpoint" not in name}
+
+
+def test_wheel_copies_out_its_own_lessons(wheel, tmp_path):
+    script = "from course_utils import launch; print(launch.LESSONS); launch.main()"
+    command = [sys.executable, "-c", script, tmp_path, "--copy-only"]
+    printed = subprocess.check_output(command, cwd=wheel, text=True)
+    assert printed.startswith(str(wheel / "course_utils" / "notebooks"))
+    assert files(tmp_path) == {lesson.name for lesson in ROOT.glob("notebooks/*.ipynb")}
+
+
+def test_refresh_stores_only_what_lasts(tmp_path):
+    path = tmp_path / "lesson.ipynb"
+    still = {"image/png": "AAAA", "text/plain": "A bowl"}
+    figure = {**still, refresh.SERVER["WIDGET_VIEW"]: {"model_id": "figure"}}
+    metadata = {"slideshow": {"slide_type": "slide"}, "tags": ["solution"]}
+    source = f"""import ipywidgets
+slider = ipywidgets.IntSlider()
+print(1, flush=True)
+print(2, flush=True)
+display({figure}, raw=True)
+print(3)"""
+    nbformat.write(new_notebook(cells=[new_code_cell(source, id="mine", metadata=metadata)]), path)
+    assert refresh.refresh(path)
+    notebook = nbformat.read(path, 4)
+    (cell,) = notebook.cells
+    assert (cell.id, cell.metadata) == ("mine", metadata)
+    assert [out.get("text") or out.data for out in cell.outputs] == ["1\n2\n", still, "3\n"]
+    assert notebook.metadata == {"kernelspec": refresh.KERNEL, "language_info": {"name": "python"}}
+    assert not refresh.refresh(path)
+
+
+@pytest.mark.parametrize(
+    ("source", "complaint"),
+    [("1 / 0", "ZeroDivisionError"), ("import warnings; warnings.warn('Mind')", "UserWarning")],
+)
+def test_refresh_refuses_errors_and_warnings(tmp_path, capsys, source, complaint):
+    path = tmp_path / "lesson.ipynb"
+    nbformat.write(new_notebook(cells=[new_code_cell(source)]), path)
+    before = path.read_bytes()
+    assert refresh.main([str(path)]) == 1
+    assert complaint in capsys.readouterr().err
+    assert path.read_bytes() == before
