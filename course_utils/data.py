@@ -58,6 +58,16 @@ def add_bias(features: ArrayLike) -> Array:
     return np.column_stack([np.ones(len(features)), features])
 
 
+def standardise(data: Dataset) -> tuple[Array, Array]:
+    """Return X and X_test from the numeric columns, scaled as the training rows say (ddof=1).
+
+    A missing value becomes zero, which is the mean of the training rows.
+    """
+    train = data.features_train.select_dtypes("number")
+    scaled = [(f - train.mean()) / train.std() for f in (train, data.features_test[train.columns])]
+    return add_bias(scaled[0].fillna(0)), add_bias(scaled[1].fillna(0))
+
+
 def _split(features: pd.DataFrame, y: pd.Series, target: str, **how: float) -> Dataset:
     train, test, y_train, y_test = train_test_split(features, y.to_numpy(float), **how)
     return Dataset(train, test, y_train, y_test, target)

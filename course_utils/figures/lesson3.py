@@ -1,0 +1,63 @@
+"""Lesson 3: stochastic gradient descent and mini-batches."""
+
+from ..data import Dataset
+from ..scene import Scene
+from ..solvers import batch_gd, sgd
+from .line import Runs
+from .panels import FIT, RIVAL, YOURS, Solver, students_path, styled
+
+
+@styled
+def stochastic(data: Dataset, solver: Solver | None = None) -> Scene:
+    """Sliders: `eta`, `epochs`, `decay`, and `constant`, which switches the schedule off.
+
+    A `solver(X, y, eta, epochs, decay=...)` is drawn beside the reference.
+    """
+    runs = Runs(data, most_epochs=500, floor=0.01)
+    X, y = runs.X, runs.y
+    reference = runs.add("SGD", FIT, 3 if solver else 1.5)
+    yours = solver and runs.add("your solver", YOURS)
+
+    def update(eta: float = 0.3, epochs: int = 20, decay: float = 500, constant: bool = False) -> str:
+        decay = float("inf") if constant else decay
+        path = sgd(X, y, eta, epochs, decay=decay)
+        last = eta / (1 + (epochs * len(y) - 1) / decay)
+        steps = f"η stays at {eta:.3g}" if constant else f"η falls from {eta:.3g} to {last:.2g}"
+        text = f"{steps}. Epoch {epochs}: {reference(path)}, against {runs.least:.1f} at best."
+        warning = "diverges" * runs.ran_away(path)
+        text += " It diverges: the steps were too long." * bool(warning)
+        if solver and yours:
+            theirs = students_path(solver, X, y, eta, epochs, decay=decay)
+            text += f" Yours: {yours(theirs)}."
+            warning = warning or "yours diverges" * runs.ran_away(theirs)
+        runs.flag.set_text(warning)
+        return text
+
+    presets = {
+        "settles": {"eta": 0.3, "epochs": 200, "decay": 500, "constant": False},
+        "noise floor": {"eta": 0.3, "epochs": 200, "constant": True},
+        "freezes early": {"eta": 0.3, "epochs": 200, "decay": 10, "constant": False},
+        "diverging": {"eta": 10**0.01, "epochs": 5, "constant": True},
+    }
+    text = "Stochastic gradient descent: its line, its path, and its loss after each epoch."
+    return Scene(runs.figure, update, text, presets)
+
+
+@styled
+def minibatches(data: Dataset) -> Scene:
+    """Sliders: `batch_size`, `eta`, `epochs`. Both methods take the same constant step η."""
+    runs = Runs(data, most_epochs=100, floor=0.01)
+    X, y = runs.X, runs.y
+    whole, mini = runs.add("batch", RIVAL, 3), runs.add("mini-batch", FIT)
+
+    def update(batch_size: int = 8, eta: float = 0.1, epochs: int = 100) -> str:
+        paths = sgd(X, y, eta, epochs, batch_size, decay=None), batch_gd(X, y, eta, epochs)
+        runs.flag.set_text("diverges" * any(map(runs.ran_away, paths)))
+        return (
+            f"b = {batch_size}, updates an epoch: {-(-len(y) // batch_size)}. After {epochs} "
+            f"epochs, mini-batch {mini(paths[0])}; batch {whole(paths[1])}."
+        )
+
+    presets = {f"b = {b}": {"batch_size": b} for b in (1, 8, 64, len(y))}
+    text = "Mini-batch against batch gradient descent: lines, paths, and the loss after each epoch."
+    return Scene(runs.figure, update, text, presets)

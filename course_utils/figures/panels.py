@@ -1,0 +1,136 @@
+"""The colours and the pieces that the figures share.
+
+Whatever moves is a line: one line with gaps draws many bars or dots far faster than many artists.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib import style
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.text import Text
+from numpy.typing import ArrayLike, NDArray
+
+from ..inputs import Array
+
+# One meaning for each colour, from the Okabe-Ito palette for colour-blind readers.
+DATA = "#808080"  # the training rows, and what is measured on them
+FIT = "#0072B2"  # the model that the sliders control
+EXACT = "#000000"  # the best possible answer
+ERROR = "#D55E00"  # residuals, and whatever has gone wrong
+HELD_OUT = "#C98200"  # what is measured on rows that the model has not seen
+RIVAL = "#009E73"  # a second method, for comparison
+YOURS = "#CC79A7"  # the student's own solver
+
+Solver = Callable[..., ArrayLike]
+styled = style.context(["default", "course_utils.course"])
+
+
+def panels(*titles: str, widths: Sequence[float] | None = None) -> tuple[Figure, list[Axes]]:
+    """Return a figure with one panel for each title, in a row."""
+    figure = Figure(figsize=(10.4, 3.4), layout="constrained")
+    axes = list(figure.subplots(1, len(titles), width_ratios=widths, squeeze=False)[0])
+    for ax, title in zip(axes, titles, strict=True):
+        ax.set_title(title, parse_math=False)
+    return figure, axes
+
+
+def mover(ax: Axes, color: str, fmt: str = "-", **look: Any) -> Line2D:
+    """Add a line that moves. Give it its points with `set_data`."""
+    return ax.plot([], [], fmt, color=color, animated=True, **look)[0]
+
+
+def dot(ax: Axes, color: str, size: float = 9) -> Line2D:
+    """Add a moving dot, as a line with round ends. Place it, or many, with `set_dots`."""
+    return mover(ax, color, lw=size, solid_capstyle="round", snap=False, zorder=3)
+
+
+def bars(ax: Axes, color: str, width: float) -> Line2D:
+    """Add moving bars. Place them with `set_segments`."""
+    return mover(ax, color, lw=width, solid_capstyle="butt", snap=False)
+
+
+def set_segments(line: Line2D, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> None:
+    """Make `line` into separate strokes, from each (x0, y0) to its (x1, y1)."""
+    points = np.full((2, np.broadcast(x0, y0, x1, y1).size, 3), np.nan)
+    points[0, :, 0], points[1, :, 0], points[0, :, 1], points[1, :, 1] = x0, y0, x1, y1
+    line.set_data(points[0].ravel()[:-1], points[1].ravel()[:-1])
+    line.get_path().should_simplify = False  # which would drop the strokes of no length
+
+
+def set_dots(line: Line2D, x: ArrayLike, y: ArrayLike) -> None:
+    set_segments(line, x, y, np.multiply(x, 1 + 1e-6) + 1e-6 * np.equal(x, 0), y)
+
+
+def flag(ax: Axes) -> Text:
+    """Add a moving word of warning at the top of a panel."""
+    look: dict[str, Any] = {"color": ERROR, "size": 15, "weight": "bold", "animated": True}
+    return ax.text(0.97, 0.7, "", transform=ax.transAxes, ha="right", zorder=9, **look)
+
+
+def key(ax: Axes, labels: dict[str, str], loc: Any = "upper right") -> None:
+    """Name moving lines, each in its own colour."""
+    handles = [Line2D([], [], color=color) for color in labels.values()]
+    ax.legend(handles, labels, loc=loc, labelcolor="linecolor", handlelength=1, borderaxespad=0)
+
+
+def log_axis(ax: Axes, name: str, low: float, high: float, label: str, floor: bool = False) -> None:
+    """Make the axis `name`, "x" or "y", logarithmic. A `floor` stands for all values below it."""
+    powers = np.arange(np.ceil(np.log10(low)), np.log10(high) + 1e-9).astype(int)
+    powers = powers[:: 1 + (len(powers) - 1) // (6 if name == "y" else 5)]
+    raised = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+    texts = [f"{10.0**p:g}" if -4 < p < 4 else "10" + str(p).translate(raised) for p in powers]
+    texts[0] = "≤ " * floor + texts[0]
+    margin = (high / low) ** 0.025
+    ax.set(**{f"{name}scale": "log", f"{name}label": label})
+    ax.set(**{f"{name}ticks": 10.0**powers, f"{name}ticklabels": texts})
+    ax.set(**{f"{name}lim": (low / margin, high * margin)})
+    ax.minorticks_off()
+
+
+def named_bars(ax: Axes, names: Sequence[str], reach: float) -> Callable[[Array], None]:
+    """Set up a bar for each name, and return the function that gives them their lengths."""
+    rows = np.arange(len(names))
+    short = [name if len(name) <= 24 else f"{name[:12]}…{name[-11:]}" for name in names]
+    ax.set_yticks(rows, short, parse_math=False)
+    ax.set(xlim=(-1.05 * reach, 1.05 * reach), ylim=(len(names) - 0.4, -0.6))
+    ax.axvline(0, color=DATA, lw=1)
+    lengths, zeros = bars(ax, FIT, 10), mover(ax, EXACT, "o", mfc="white", ms=7)
+
+    def show(values: Array) -> None:
+        set_segments(lengths, 0, rows, values, rows)
+        zeros.set_data(values[values == 0], rows[values == 0])
+
+    return show
+
+
+def some_epochs(epochs: int, count: int = 60) -> NDArray:
+    """Pick the epochs to draw: the early ones, then ever fewer, in pairs to keep any zigzag."""
+    if epochs <= 2 * count:
+        return np.arange(epochs + 1)
+    even = 2 * ((epochs // 2) ** (np.arange(count) / count)).astype(int)
+    return np.unique(np.concatenate([[0, 1, epochs], even, even + 1]))
+
+
+def students_path(solver: Solver, X: Array, y: Array, *settings: Any, **named: Any) -> Array:
+    """Run a student's solver on copies of the data. The last of `settings` is the epochs."""
+    result, shape = solver(X.copy(), y.copy(), *settings, **named), (settings[-1] + 1, X.shape[1])
+    if result is None or result is Ellipsis:
+        raise ValueError("Your solver returns no path yet. Finish it, then run this cell again.")
+    path = np.asarray(result, dtype=float)
+    if path.shape != shape:
+        raise ValueError(
+            f"Your solver returned shape {path.shape}, but a path has shape {shape}: "
+            "the start, then one row for each epoch."
+        )
+    return path
+
+
+def number(value: float, decimals: int = 1) -> str:
+    """Format a number that may have run away."""
+    if not np.isfinite(value):
+        return "overflowed"
+    return f"{value:z.{decimals}f}" if abs(value) < 1e6 else f"{value:.0e}"

@@ -1,0 +1,120 @@
+"""Join a figure to ipywidgets sliders, so that it redraws during the drag."""
+
+import inspect
+from base64 import b64encode
+from functools import partial
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+
+from .cells import close_on_rerun
+from .errors import describe
+from .scene import Layers, Scene
+
+_CSS = Path(__file__).with_name("live.css").read_text(encoding="utf-8")
+
+
+def live(figure: Scene, /, **sliders: Any) -> "Live":
+    """Return a widget with `sliders` above `figure`. Call it like `ipywidgets.interact`.
+
+    Each keyword names a setting of the figure. Its value is a widget, one of interact's
+    abbreviations such as `(0.0, 1.0)`, or `fixed(value)`. Other settings keep their defaults.
+    """
+    if not isinstance(figure, Scene):
+        raise TypeError("live needs a figure such as figures.descent(data), with the brackets.")
+    settings = inspect.signature(figure.update).parameters
+    controls = {}
+    for name, given in sliders.items():
+        if name not in settings:
+            raise ValueError(f"This figure has no {name!r}. It has: {', '.join(settings)}.")
+        control = widgets.interactive.widget_from_abbrev(given, settings[name].default)
+        if control is None:
+            raise ValueError(f"{name} needs a slider or a range such as (0, 10), not {given!r}.")
+        control.description = control.description or name
+        controls[name] = control
+    return Live(figure, controls)
+
+
+class Live(widgets.VBox):
+    """Sliders, preset buttons, the picture and a line of numbers.
+
+    `sliders` maps names to widgets, `caption` is the line, and `error` is the last move's, or None.
+    """
+
+    def __init__(self, scene: Scene, sliders: dict[str, Any]) -> None:
+        self.scene, self.sliders, self._layers = scene, sliders, Layers(scene.figure)
+        self._paused = False
+        background = widgets.HTML(
+            f'<style>{_CSS}</style><img alt="{escape(scene.description)}" '
+            f'src="data:image/png;base64,{b64encode(self._layers.background).decode()}">'
+        )
+        self.frame = widgets.HTML()
+        controls = [slider for slider in sliders.values() if isinstance(slider, widgets.Widget)]
+        buttons = []
+        for label, values in scene.presets.items():
+            if all(_can_take(sliders.get(name), value) for name, value in values.items()):
+                buttons.append(widgets.Button(description=label))
+                buttons[-1].on_click(partial(self._preset, values))
+        rows = {"sliders": controls, "presets": buttons, "picture": [background, self.frame]}
+        super().__init__([widgets.Box(row).add_class(f"course-{n}") for n, row in rows.items()])
+        self.add_class("course-live")
+        for slider in controls:
+            slider.observe(self._redraw, "value")
+        self._redraw()
+        close_on_rerun(self)
+
+    def _redraw(self, change: object = None) -> None:
+        """Draw here and now: the browser sends no new value until this returns, so none queue."""
+        if self._paused:
+            return
+        self.error: BaseException | None = None
+        try:
+            with np.errstate(all="ignore"):
+                values = {name: s.get_interact_value() for name, s in self.sliders.items()}
+                self.caption = self.scene.update(**values)
+                self.frame.value = f"{self._layers.svg()}<p>{escape(self.caption)}</p>"
+        except BaseException as error:  # Jupyter would hide it, and an interrupt is one too
+            self.caption, self.error = describe(error), error
+            self.frame.value = f'<p class="course-error" role="alert">{escape(self.caption)}</p>'
+
+    def _preset(self, values: dict[str, Any], button: object) -> None:
+        self._paused = True
+        try:
+            for name, value in values.items():
+                self.sliders[name].value = value
+        finally:
+            self._paused = False
+        self._redraw()
+
+    def __repr__(self) -> str:
+        return f"{self.scene.description}\n{self.caption}"
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Offer a still picture and words too, for wherever there is no kernel."""
+        self._redraw()
+        note = f"{self.caption}\nThis is a still picture. Run the cell to get the sliders."
+        with np.errstate(all="ignore"):
+            png = self._layers.still(note, with_moving=self.error is None)
+        bundle = super()._repr_mimebundle_(**kwargs)
+        bundle |= {"text/plain": repr(self), "image/png": b64encode(png).decode()}
+        width = round(100 * self.scene.figure.get_figwidth())
+        return bundle, {"image/png": {"width": width, "alt": repr(self)}}
+
+    def close(self) -> None:
+        """Stop listening to the sliders, which may live on in another figure."""
+        if self.comm is not None:
+            for slider in self.children[0].children:
+                slider.unobserve(self._redraw, "value")
+        super().close()
+
+
+def _can_take(slider: Any, value: Any) -> bool:
+    """Say whether a preset's value lies within the range that the slider was given."""
+    if isinstance(slider, widgets.FloatLogSlider):
+        return slider.base**slider.min <= value <= slider.base**slider.max
+    if isinstance(slider, widgets.IntSlider | widgets.FloatSlider):
+        return slider.min <= value <= slider.max
+    return isinstance(slider, widgets.Checkbox)

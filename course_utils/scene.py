@@ -1,0 +1,104 @@
+"""A matplotlib figure in two layers: a background drawn once, and the parts that move."""
+
+import io
+import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_svg import RendererSVG
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+from PIL import Image
+
+DPI = 200  # twice the pixels that the picture takes up, so that it is sharp on any screen
+_NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+
+
+@dataclass
+class Scene:
+    """A figure for `live`. The artists that move are those made with `animated=True`.
+
+    `update` takes the sliders' values by name, sets the moving artists and returns a line of text.
+    `description` says in words what is drawn. `presets` maps a button's label to slider values.
+    """
+
+    figure: Figure
+    update: Callable[..., str]
+    description: str
+    presets: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+
+class Layers:
+    """Draws a figure's background as a PNG, and its moving artists as SVG to lay over that."""
+
+    def __init__(self, figure: Figure) -> None:
+        self.figure = figure
+        self.moving: list[Artist] = sorted(
+            (artist for ax in figure.axes for artist in ax.get_children() if artist.get_animated()),
+            key=lambda artist: artist.get_zorder(),
+        )
+        for artist in self.moving:
+            artist.set_in_layout(False)
+        figure.set_dpi(DPI)
+        self._pixels = _pixels(figure)
+        self.background = _png(self._pixels)
+        figure.set_layout_engine("none")  # the axes now stay where the background has them
+        for ax in figure.axes:
+            ax.set_autoscale_on(False)
+        figure.set_dpi(72)  # SVG measures in points
+
+    def svg(self) -> str:
+        """Return the moving artists as they are now."""
+        width, height = self.figure.bbox.size
+        text = io.StringIO()
+        renderer = _Renderer(width, height, text, metadata=_NO_METADATA)
+        for artist in self.moving:
+            artist.draw(renderer)
+        renderer.finalize()
+        body = text.getvalue().partition("</defs>")[2]  # the header's <style> would restyle the page
+        return f'<svg viewBox="0 0 {width:g} {height:g}" aria-hidden="true">{body}'
+
+    def still(self, caption: str, with_moving: bool) -> bytes:
+        """Return one PNG of both layers, with a caption below."""
+        self.figure.set_dpi(DPI)
+        canvas = FigureCanvasAgg(self.figure)
+        renderer = canvas.get_renderer()
+        np.asarray(renderer.buffer_rgba())[:] = self._pixels
+        for artist in self.moving if with_moving else []:
+            artist.draw(renderer)
+        self.figure.set_dpi(72)
+        lines = [part for line in caption.splitlines() for part in textwrap.wrap(line, 135)]
+        strip = Figure((self.figure.get_figwidth(), 0.1 + 0.18 * len(lines)), DPI, facecolor="w")
+        strip.text(0.01, 0.5, "\n".join(lines), va="center", size=9, color="k", parse_math=False)
+        return _png(np.vstack([renderer.buffer_rgba(), _pixels(strip)]))
+
+
+class _Renderer(RendererSVG):
+    """Leaves out named groups and glyphs, whose ids would repeat between a page's figures."""
+
+    def draw_text(self, *args: Any, **kwargs: Any) -> None:
+        with rc_context({"svg.fonttype": "none"}):
+            super().draw_text(*args, **kwargs)
+
+    def open_group(self, s: str, gid: str | None = None) -> None:
+        pass
+
+    def close_group(self, s: str) -> None:
+        pass
+
+
+def _pixels(figure: Figure) -> NDArray[np.uint8]:
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    return np.array(canvas.buffer_rgba())
+
+
+def _png(pixels: NDArray[np.uint8]) -> bytes:
+    file = io.BytesIO()
+    Image.fromarray(pixels).convert("RGB").save(file, "png", compress_level=4)
+    return file.getvalue()
