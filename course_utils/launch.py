@@ -16,7 +16,6 @@ from jupyterlab.labapp import LabApp
 PACKAGE = Path(__file__).resolve().parent
 # A wheel holds the lessons inside the package; a checkout holds them beside it.
 LESSONS = (PACKAGE if (PACKAGE / "notebooks").is_dir() else PACKAGE.parent) / "notebooks"
-FIRST_LESSON = "00_start_here.ipynb"
 
 Cells = list[dict[str, Any]]
 
@@ -95,8 +94,7 @@ def start_lab(folder: Path, lab_options: list[str]) -> None:
         "JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, config)),
         "JUPYTER_PREFER_ENV_PATH": "1",  # This Python's kernel, not another one named python3.
     }
-    command = [sys.executable, "-P", "-m", "jupyterlab", str(folder), "--allow-root"]
-    command += [f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}", *lab_options]
+    command = [sys.executable, "-P", "-m", "jupyterlab", str(folder), "--allow-root", *lab_options]
     if sys.platform == "win32":  # Windows cannot replace a process.
         lab = subprocess.Popen(command, env=environment)
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is JupyterLab's to answer.

@@ -16,8 +16,6 @@ from nbformat.v4 import new_code_cell, new_notebook
 from packaging.specifiers import SpecifierSet
 from refresh import ROOT
 
-from course_utils import launch
-
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 PYPI_NAMES = {"matplotlib-base": "matplotlib"}  # conda-forge's matplotlib would bring Qt along
 
@@ -35,7 +33,7 @@ def test_environment_agrees_with_pyproject(name):
 def test_binder_opens_at_the_first_lesson():
     config = json.loads((ROOT / "binder/jupyter_server_config.json").read_text("utf-8"))
     lesson = ROOT / config["LabApp"]["default_url"].removeprefix("/lab/tree/")
-    assert lesson.samefile(ROOT / "notebooks" / launch.FIRST_LESSON)
+    assert lesson.samefile(min(ROOT.glob("notebooks/*.ipynb")))
 
 
 @pytest.fixture(scope="module")

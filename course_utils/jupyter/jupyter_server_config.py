@@ -40,5 +40,6 @@ def keep_still_pictures(model: dict[str, Any], **_: Any) -> None:
 
 
 c = get_config()  # type: ignore[name-defined]  # noqa: F821 (Jupyter supplies get_config)
+c.LabApp.default_url = "/lab/tree/00_start_here.ipynb"
 c.ServerApp.kernel_websocket_connection_class = NoDelayConnection
 c.ContentsManager.pre_save_hook = keep_still_pictures
