@@ -49,9 +49,9 @@ def load_table(path: str | Path, target: str, drop: str | Iterable[str] = ()) ->
         rows, source, point_is_decimal = open_rows(file)
         columns, lines, notes = find_table(rows)
         names = list(columns)
-        target = _find(target, names)
+        target = _find(target, names, source)
         drop = [drop] if isinstance(drop, str) else drop
-        left_out = {_find(name, names): "dropped" for name in drop}
+        left_out = {_find(name, names, source): "dropped" for name in drop}
         if target in left_out:
             raise ValueError(f"{target!r} is the target. Take it out of drop.")
         table = convert(
@@ -77,7 +77,7 @@ def load_table(path: str | Path, target: str, drop: str | Iterable[str] = ()) ->
         features = features.drop(columns=constant)
         _check_any(features, left_out)
 
-    text = list(features.select_dtypes(exclude="number"))
+    text = list(features.select_dtypes(exclude="number").columns)
     kind = f"classification, 0 = {classes[0][:20]}, 1 = {classes[1][:20]}" if classes else None
     summary = [
         f"{file.name[:60]}: {len(lines):,} rows, {len(names)} columns ({source})",
@@ -87,7 +87,7 @@ def load_table(path: str | Path, target: str, drop: str | Iterable[str] = ()) ->
         _count(len(groups) - groups.max() - 1, "Repeated rows, kept beside their copies: {}. ")
         + _count(features.isna().to_numpy().sum(), "Missing cells, imputed in training: {}."),
         f"Target: {target[:30]} ({kind or 'regression'})",
-        _listing("Numeric features", [name for name in features if name not in text]),
+        _listing("Numeric features", [name for name in features.columns if name not in text]),
         _listing("Text features, one column for each category", text),
         *(
             _listing(f"Left out, {reason}", [name for name in left_out if left_out[name] == reason])
@@ -111,7 +111,7 @@ def _reading(path: str | Path) -> Iterator[Path]:
         raise ValueError(f"{file.name}: {error}") from None
 
 
-def _find(typed: str, names: list[str]) -> str:
+def _find(typed: str, names: list[str], source: str) -> str:
     """Return a column's name as the file spells it."""
     typed = tidy(str(typed))
     same = [name for name in names if name.casefold() == typed.casefold()]
@@ -119,7 +119,9 @@ def _find(typed: str, names: list[str]) -> str:
         return typed if typed in names else same[0]
     folded = {name.casefold(): name for name in names}
     near = same or [folded[n] for n in get_close_matches(typed.casefold(), folded, 5, cutoff=0)]
-    raise ValueError(f"No column is named {typed!r}. The nearest: {', '.join(map(repr, near))}.")
+    raise ValueError(
+        f"No column is named {typed!r} ({source}). The nearest: {', '.join(map(repr, near))}."
+    )
 
 
 def _target(column: pd.Series) -> tuple[Array, tuple[str, str] | None]:

@@ -10,6 +10,8 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 MAX_WIDTH, MAX_ENCODED_CELLS = 500, 50_000_000
 
+IDENTIFIERS = "identifiers or free text"
+
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DATE = re.compile(
     r"(?:[a-z]+,? )?(?:\d{1,4}[-/.] ?\d\d?[-/.] ?\d{1,4}"  # 2024-01-31, Wed 31/01/24
@@ -53,7 +55,7 @@ def reason_to_leave_out(name: str, column: pd.Series, only_feature: bool) -> str
         if distinct.str.fullmatch(DATE).mean() > 0.5:
             return "dates or times"
         mostly_distinct = len(distinct) > max(len(column) / 2, 5)
-        return "identifiers" if mostly_distinct or words.split()[-1:] == ["id"] else None
+        return IDENTIFIERS if mostly_distinct or words.split()[-1:] == ["id"] else None
     if (distinct % 1 != 0).any():
         return None
     first, last = distinct.min(), distinct.max()
@@ -66,9 +68,9 @@ def reason_to_leave_out(name: str, column: pd.Series, only_feature: bool) -> str
         and not (only_feature or TIME_NAME.search(words))
     )
     if ALWAYS_ID.search(words) and len(distinct) > 2:
-        return "identifiers"
+        return IDENTIFIERS
     by_name = OFTEN_ID.search(words) and not re.search(r"\b(paid|bid|aid|acid|liquid)$", words)
-    return "identifiers" if unique and (by_name or counts_rows) else None
+    return IDENTIFIERS if unique and (by_name or counts_rows) else None
 
 
 def check_width(features: pd.DataFrame) -> None:

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import chardet
 import clevercsv
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 500_000, 1_000, 20_000_000
 MAX_TEXT_BYTES, MAX_WORKBOOK_BYTES = 300_000_000, 800_000_000
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 
 Rows = Iterator[tuple[int, list[str]]]  # the number of each row in the file, and its cells
 
@@ -30,9 +30,10 @@ def open_rows(path: Path) -> tuple[Rows, str, bool]:
     _check_bytes(path.stat().st_size, MAX_TEXT_BYTES)
     data = path.read_bytes()
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)
-    if not (encoding := found["encoding"]):
-        raise ValueError("This is not a text file or a workbook. Save it as CSV UTF-8 or .xlsx.")
-    sample = data[:20_000].decode(encoding, errors="ignore")
+    encoding = found["encoding"]
+    sample = data[:20_000].decode(encoding or "ascii", errors="ignore")
+    if not encoding or "\0" in sample:
+        raise ValueError("It holds binary data, not text. Save it as CSV UTF-8 or .xlsx.")
     dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(",;\t|")) if sample else None
     delimiter = dialect.delimiter if dialect and dialect.delimiter else ","
     return _text_rows(path, encoding, delimiter), f"{encoding} text", delimiter == ","
@@ -74,13 +75,14 @@ def _open_workbook(path: Path) -> tuple[Rows, str, bool]:
         if zipfile.is_zipfile(path):
             _check_workbook_size(path)
         with CalamineWorkbook.from_path(path) as book:
-            for name in book.sheet_names:
+            shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+            for name in shown:
                 # The warning is about merged cells, which are not used here.
                 with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
                     sheet = book.get_sheet_by_name(name)
                 if sheet.height > 1 and sheet.width > 1:
                     rows = (list(map(_as_text, row)) for row in sheet.iter_rows())
-                    return enumerate(rows, start=1), f"sheet {name!r}", True
+                    return enumerate(rows, start=1), f"sheet {name!r} of {len(shown)}", True
     except (CalamineError, zipfile.BadZipFile) as error:
         raise ValueError(f"The workbook cannot be read ({error}). Save it again.") from None
     raise ValueError("No sheet holds a table. It needs a header, rows and two or more columns.")

@@ -19,7 +19,7 @@ def find_table(rows: Rows) -> tuple[Columns, np.ndarray, int]:
     grid, lines, lengths = _grid(rows)
     filled = grid != ""
     counts = filled.sum(axis=1)
-    top, end = _header_position(grid, counts), len(grid)
+    top, end = _header_position(grid, counts, lines), len(grid)
     # Notes under the table fill one cell a row, and an empty row sets them apart.
     for row in range(len(grid) - 1, top + 1, -1):
         if counts[row] > 1 or is_number(grid[row][filled[row]][0]):
@@ -27,13 +27,19 @@ def find_table(rows: Rows) -> tuple[Columns, np.ndarray, int]:
         if lines[row] > lines[row - 1] + 1 and lines[row - 1] == lines[row - 2] + 1:
             end = row
 
+    for mark in ";\t":
+        if (np.strings.find(grid[top:end][:20], mark) >= 0).any(axis=1).all():
+            raise ValueError(
+                f"From row {lines[top]} on, either {mark!r} or another mark could separate the "
+                "cells. Save the table as .xlsx, or take commas and semicolons out of its header."
+            )
     named = np.flatnonzero(filled[top])[-1] + 1
     ragged = (lengths < named) | filled[:, lengths[top] :].any(axis=1)
     ragged |= (lengths > lengths[top]) & (np.median(lengths[top + 1 : end]) == lengths[top])
     if ragged[top:end].any():
         row = top + int(ragged[top:end].argmax())
         raise ValueError(
-            f"Row {lines[row]} has {lengths[row]} cells, but the header in row {lines[top]} has "
+            f"Row {lines[row]} has {lengths[row]} cell(s), but the header in row {lines[top]} has "
             f"{lengths[top]}. Look for a separator too many or too few, or delete the row."
         )
     first = filled[end - 1].argmax()
@@ -77,14 +83,16 @@ def _grid(rows: Rows) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return grid, np.array(lines), np.array(lengths)
 
 
-def _header_position(grid: np.ndarray, counts: np.ndarray) -> int:
-    """The header is the first well-filled row, unless a fuller row of words follows it."""
+def _header_position(grid: np.ndarray, counts: np.ndarray, lines: np.ndarray) -> int:
+    """The header is the first well-filled row, unless a better row of words follows it."""
     wide = (counts > 1) & (counts > np.median(counts) / 2)
     if not wide.any():
         raise ValueError("It has one column only. Separate cells by commas, semicolons or tabs.")
     top = int(wide.argmax())
     for row in range(top + 1, min(top + 20, len(grid) - 1)):
-        if counts[row] > counts[top] and not any(is_number(c) for c in grid[row]):
+        set_apart = lines[row] > lines[row - 1] + 1 and any(map(is_number, grid[row + 1]))
+        better = counts[row] > counts[top] or (counts[row] == counts[top] and set_apart)
+        if better and not any(is_number(c) or (c and is_missing(c)) for c in grid[row]):
             top = row
         elif counts[row] >= np.median(counts):
             break
