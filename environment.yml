@@ -12,5 +12,8 @@ dependencies:
   - scikit-learn>=1.8
   - pip
   - pip:
+      - chardet>=7.8
+      - clevercsv>=0.8.5
       - jupyterlab-slideshow>=0.3.4
+      - python-calamine>=0.12
       - -e .[test]

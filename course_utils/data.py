@@ -11,6 +11,8 @@ from sklearn.model_selection import train_test_split
 
 from .inputs import Array, numbers
 
+# Made-up flats, for lesson 7. The rent is 330 + 9.5·area − 22·km + 0.8·(built − 1975), plus 45 for
+# a balcony, a sum for the district and noise of spread 70. The deposit is about three rents.
 EXAMPLE_TABLE = Path(__file__).with_name("flats.csv")
 
 

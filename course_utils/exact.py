@@ -2,6 +2,7 @@
 
 import warnings
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
@@ -37,11 +38,11 @@ class Problem:
         self.X, self.y = R[:, :-1], R[:, -1]
         self._last: Array | None = None
 
-    def mse(self, beta: Array) -> Array:
+    def mse(self, beta: Array) -> Any:
         """Return the mean squared error of one β, or of each row of a path."""
         return np.square(beta @ self.X.T - self.y).sum(axis=-1) / self.m
 
-    def loss(self, beta: Array, lam1: float, lam2: float) -> Array:
+    def loss(self, beta: Array, lam1: float, lam2: float) -> Any:
         """Return the penalised loss of one β, or of each row of a path."""
         size = np.abs(beta[..., 1:])
         return self.m / 2 * self.mse(beta) + (size * (lam1 + lam2 / 2 * size)).sum(axis=-1)
@@ -52,7 +53,7 @@ class Problem:
         if lam1 == lam2 == 0:
             return least_squares(self.X, self.y)
         if A.size == 0:
-            w = np.zeros(A.shape[1])
+            w: Array = np.zeros(A.shape[1])
         elif lam1 == 0:
             U, s, Vt = self._svd
             w = s / (s**2 + lam2) * (z @ U) @ Vt
@@ -73,7 +74,7 @@ def _triangle(table: Array) -> Array:
         size = np.sqrt(gram.diagonal())
         if size.all() and np.linalg.eigvalsh(gram / size / size[:, None])[0] > 1e-4:
             return np.linalg.cholesky(gram).T
-    return np.linalg.qr(table, mode="r")
+    return np.asarray(np.linalg.qr(table, mode="r"))
 
 
 def _rough(A: Array, z: Array, lam1: float, lam2: float) -> Array:

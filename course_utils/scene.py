@@ -30,7 +30,7 @@ class Scene:
     figure: Figure
     update: Callable[..., str]
     description: str
-    presets: dict[str, dict[str, Any]] = field(default_factory=dict)
+    presets: dict[str, Any] = field(default_factory=dict)
 
 
 class Layers:
@@ -60,7 +60,9 @@ class Layers:
         for artist in self.moving:
             artist.draw(renderer)
         renderer.finalize()
-        body = text.getvalue().partition("</defs>")[2]  # the header's <style> would restyle the page
+        body = text.getvalue().partition("</defs>")[
+            2
+        ]  # the header's <style> would restyle the page
         return f'<svg viewBox="0 0 {width:g} {height:g}" aria-hidden="true">{body}'
 
     def still(self, caption: str, with_moving: bool) -> bytes:

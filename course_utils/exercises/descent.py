@@ -79,7 +79,9 @@ def _momentum(X: Array, y: Array, eta: float, epochs: int, keep: float = 0.9) ->
 @exercise(
     lambda rng, size: (*table(rng, size), 0.1 / (1 + size), 2 + 2 * size),
     step_mistakes(_momentum)
-    | {"That is plain descent. Does v last from one epoch to the next?": partial(_momentum, keep=0)},
+    | {
+        "That is plain descent. Does v last from one epoch to the next?": partial(_momentum, keep=0)
+    },
 )
 def momentum_descent(X: Array, y: Array, eta: float, epochs: int) -> Array:
     return _momentum(X, y, eta, epochs)
@@ -100,7 +102,11 @@ def epochs_needed(X: Array, y: Array, eta: float, tolerance: float) -> int:
 
 
 @exercise(
-    lambda rng, size: ((pair := table(rng, size))[0][2], float(pair[1][2]), coefficients(rng, size)),
+    lambda rng, size: (
+        (pair := table(rng, size))[0][2],
+        float(pair[1][2]),
+        coefficients(rng, size),
+    ),
     {
         "The residual's share is right, but each coefficient also feels its own entry of x.": (
             lambda x, target, beta: 2 * (x @ beta - target)

@@ -30,7 +30,7 @@ EXERCISES: dict[str, Exercise] = {}
 
 
 def exercise(
-    inputs: Inputs, mistakes: dict[str, Function] | None = None, accepts: Function | None = None
+    inputs: Inputs, mistakes: dict[str, Any] | None = None, accepts: Function | None = None
 ) -> Callable[[Function], Function]:
     """Make the decorated function the right answer to the exercise of its name.
 

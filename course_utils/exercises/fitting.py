@@ -88,7 +88,7 @@ def _with_gaps(rng: Generator, size: int) -> tuple[Array, Array]:
             lambda train, test: fill_missing(np.r_[train, test], test)
         ),
         "That fills in the mean. The exercise asks for the median.": (
-            lambda train, test: np.nan_to_num(test, nan=np.nanmean(train))
+            lambda train, test: np.nan_to_num(test, nan=float(np.nanmean(train)))
         ),
         "The gaps are still NaN. Mind that `train` has gaps too, and that NaN == NaN is false.": (
             lambda train, test: test
@@ -96,7 +96,7 @@ def _with_gaps(rng: Generator, size: int) -> tuple[Array, Array]:
     },
 )
 def fill_missing(train: Array, test: Array) -> Array:
-    return np.nan_to_num(test, nan=np.nanmedian(train))
+    return np.nan_to_num(test, nan=float(np.nanmedian(train)))
 
 
 @exercise(
@@ -120,9 +120,9 @@ def original_units(beta: Array, means: Array, scales: Array) -> Array:
     return np.r_[beta[0] - beta[1:] @ (means / scales), beta[1:] / scales]
 
 
-def _held_out_mse(X: Array, y: Array, X_held: Array, y_held: Array, without: int) -> float:
+def _held_out_mse(without: int, X: Array, y: Array, X_held: Array, y_held: Array) -> float:
     beta = normal_equation(np.delete(X, without, 1), y)
-    return np.mean((np.delete(X_held, without, 1) @ beta - y_held) ** 2)
+    return float(np.mean((np.delete(X_held, without, 1) @ beta - y_held) ** 2))
 
 
 @exercise(
@@ -135,9 +135,9 @@ def _held_out_mse(X: Array, y: Array, X_held: Array, y_held: Array, without: int
             lambda X, y, X_held, y_held: drop_one_errors(X_held, y_held, X_held, y_held)
         ),
         "The column of ones is dropped too. It is no feature, so start at column 1.": (
-            lambda *a: [_held_out_mse(*a, without=j) for j in range(a[0].shape[1])]
+            lambda *a: [_held_out_mse(j, *a) for j in range(a[0].shape[1])]
         ),
     },
 )
 def drop_one_errors(X: Array, y: Array, X_held: Array, y_held: Array) -> list[float]:
-    return [_held_out_mse(X, y, X_held, y_held, j) for j in range(1, X.shape[1])]
+    return [_held_out_mse(j, X, y, X_held, y_held) for j in range(1, X.shape[1])]

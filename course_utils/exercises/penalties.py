@@ -12,7 +12,9 @@ from .descent import path_mistakes
 from .exercise import coefficients, exercise, spare_intercept, table
 
 INTERCEPT = "The intercept is penalised. Leave β₀ out of the penalty."
-SCALE = "λ is off by a factor of m, as scikit-learn's Lasso alpha is. Our loss is a sum, not a mean."
+SCALE = (
+    "λ is off by a factor of m, as scikit-learn's Lasso alpha is. Our loss is a sum, not a mean."
+)
 
 
 def _at_beta(rng: Generator, size: int) -> tuple[Any, ...]:
@@ -83,10 +85,10 @@ def _fold_errors(rng: Generator, size: int) -> tuple[Array, Array]:
     return 2.0 ** np.arange(size, size + len(means)), (means[:, None] + offsets).round(1)
 
 
-def _within(lams: Array, errors: Array, ddof: int = 1, root: float = 0.5) -> Array:
+def _within(lams: Array, errors: Array, ddof: int = 1, root: float = 0.5) -> float:
     means = errors.mean(axis=1)
     margin = errors[means.argmin()].std(ddof=ddof) / errors.shape[1] ** root
-    return lams[means <= means.min() + margin]
+    return lams[means <= means.min() + margin].max()
 
 
 @exercise(
@@ -96,13 +98,13 @@ def _within(lams: Array, errors: Array, ddof: int = 1, root: float = 0.5) -> Arr
             lambda lams, errors: lams[errors.mean(axis=1).argmin()]
         ),
         "The margin is a standard deviation. A standard error also depends on the folds' count.": (
-            lambda *a: _within(*a, root=0).max()
+            partial(_within, root=0)
         ),
-        "The margin is a little small: np.std needs ddof=1.": lambda *a: _within(*a, ddof=0).max(),
+        "The margin is a little small: np.std needs ddof=1.": partial(_within, ddof=0),
     },
 )
 def one_standard_error(lams: Array, errors: Array) -> float:
-    return _within(lams, errors).max()
+    return _within(lams, errors)
 
 
 @exercise(
@@ -169,7 +171,13 @@ def _halving(
 
 
 @exercise(
-    lambda rng, size: (*table(rng, size), 1.0, 2.0 + size, 0.5 if size < 1 else 0.004, 2 + 70 * size),
+    lambda rng, size: (
+        *table(rng, size),
+        1.0,
+        2.0 + size,
+        0.5 if size < 1 else 0.004,
+        2 + 70 * size,
+    ),
     path_mistakes(_halving)
     | {
         "The sign of the step is flipped, so it climbs.": (
@@ -213,7 +221,9 @@ def count_errors(scores: Array, y: Array, threshold: float) -> tuple[int, int]:
         "That is hard thresholding. The values that survive must shrink by t too.": (
             lambda z, t: z * (np.abs(z) > t)
         ),
-        "Small values are pushed past zero. They should stop there.": lambda z, t: z - t * np.sign(z),
+        "Small values are pushed past zero. They should stop there.": lambda z, t: (
+            z - t * np.sign(z)
+        ),
         "Negative values are all set to zero. Treat both sides alike.": (
             lambda z, t: np.maximum(z - t, 0)
         ),

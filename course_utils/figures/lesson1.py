@@ -4,6 +4,7 @@ import numpy as np
 
 from ..data import Dataset, add_bias
 from ..exact import Problem
+from ..inputs import Array
 from ..scene import Scene
 from ..solvers import normal_equation
 from .line import Line
@@ -26,7 +27,9 @@ from .panels import (
 def fit_by_hand(data: Dataset) -> Scene:
     """Sliders: `intercept`, `slope`."""
     line = Line(data)
-    figure, (left, right) = panels("Your line, and every fifth residual", "The same line as a point")
+    figure, (left, right) = panels(
+        "Your line, and every fifth residual", "The same line as a point"
+    )
     line.draw_rows(left, with_best=False)
     line.draw_surface(right)
     residuals, fit, here = mover(left, ERROR, lw=1), mover(left, FIT, lw=2.5), dot(right, FIT, 11)
@@ -54,9 +57,9 @@ def training_size(data: Dataset) -> Scene:
     line, test = Line(data), Problem(add_bias(data.features_test), data.y_test)
     X, y = line.X, line.y
 
-    def fit_first(m: int) -> tuple[np.ndarray, float, float]:
+    def fit_first(m: int) -> tuple[Array, float, float]:
         beta = normal_equation(X[:m], y[:m])
-        return beta, np.mean((X[:m] @ beta - y[:m]) ** 2), float(test.mse(beta))
+        return beta, float(np.mean((X[:m] @ beta - y[:m]) ** 2)), test.mse(beta)
 
     figure, (left, right) = panels("Fitted to the first m rows (dashed: to all)", "Its error")
     line.draw_rows(left, alpha=0.2)

@@ -18,7 +18,9 @@ def stochastic(data: Dataset, solver: Solver | None = None) -> Scene:
     reference = runs.add("SGD", FIT, 3 if solver else 1.5)
     yours = solver and runs.add("your solver", YOURS)
 
-    def update(eta: float = 0.3, epochs: int = 20, decay: float = 500, constant: bool = False) -> str:
+    def update(
+        eta: float = 0.3, epochs: int = 20, decay: float = 500, constant: bool = False
+    ) -> str:
         decay = float("inf") if constant else decay
         path = sgd(X, y, eta, epochs, decay=decay)
         last = eta / (1 + (epochs * len(y) - 1) / decay)
@@ -36,8 +38,8 @@ def stochastic(data: Dataset, solver: Solver | None = None) -> Scene:
     presets = {
         "settles": {"eta": 0.3, "epochs": 200, "decay": 500, "constant": False},
         "noise floor": {"eta": 0.3, "epochs": 200, "constant": True},
-        "freezes early": {"eta": 0.3, "epochs": 200, "decay": 10, "constant": False},
-        "diverging": {"eta": 10**0.01, "epochs": 5, "constant": True},
+        "freezes early": {"eta": 0.3, "epochs": 200, "decay": 5, "constant": False},
+        "diverging": {"eta": 0.3 * 10**0.53, "epochs": 5, "constant": True},
     }
     text = "Stochastic gradient descent: its line, its path, and its loss after each epoch."
     return Scene(runs.figure, update, text, presets)

@@ -29,7 +29,7 @@ from .panels import (
 
 @styled
 def overfitting() -> Scene:
-    """Slider: `lam`, ridge's penalty on polynomials of degree 12, each fitted to 15 noisy points."""
+    """Slider: `lam`, ridge's penalty on polynomials of degree 12, fitted to 15 noisy points."""
     x, grid, noise = np.linspace(-1, 1, 15), np.linspace(-1, 1, 61), 0.3
     X, X_grid = (np.vander(points, 13, increasing=True) for points in (x, grid))
     truth, curve = np.sin(np.pi * x), np.sin(np.pi * grid)
@@ -48,11 +48,11 @@ def overfitting() -> Scene:
     left.set(xlabel="x", ylabel="y", ylim=(-3, 3))
     lams = np.geomspace(1e-9, 1e3, 61)
     bias, variance = np.array([errors(lam) for lam in lams]).T
-    right.plot(lams, bias + variance, color=HELD_OUT, lw=4)
+    right.plot(lams, bias + variance, color=HELD_OUT, lw=7, alpha=0.4)
     right.plot(lams, bias, color=ERROR, lw=1.5)
     right.plot(lams, variance, color=RIVAL, lw=1.5)
     right.text(1e3, 0.03, "variance", color=RIVAL, ha="right")
-    right.text(3, 0.2, "bias²", color=ERROR)
+    right.text(8, 0.2, "bias²", color=ERROR)
     right.text(1e-5, 0.11, "their sum", color=HELD_OUT)
     right.set_ylabel("squared distance from the truth")
     log_axis(right, "x", lams[0], lams[-1], "λ₂")
@@ -64,7 +64,9 @@ def overfitting() -> Scene:
         fits.set_data(np.tile(X_gaps[:, 1], len(betas)), (betas @ X_gaps.T).ravel())
         bias, variance = errors(lam)
         set_dots(here, lam, bias + variance)
-        return f"λ₂ = {lam:.2g}: bias² {bias:.3f} + variance {variance:.3f} = {bias + variance:.3f}."
+        return (
+            f"λ₂ = {lam:.2g}: bias² {bias:.3f} + variance {variance:.3f} = {bias + variance:.3f}."
+        )
 
     presets = {"overfit": {"lam": 1e-9}, "about right": {"lam": 10**-1.7}, "underfit": {"lam": 100}}
     text = "Ridge fits to six noisy samples of a sine curve, and bias and variance against λ."
@@ -76,7 +78,7 @@ def penalty_path(data: Dataset, penalty: str) -> Scene:
     """Slider: `lam`, which is λ₂ when `penalty` is "ridge" and λ₁ when it is "lasso"."""
     if penalty not in ("ridge", "lasso"):
         raise ValueError(f'penalty must be "ridge" or "lasso", not {penalty!r}.')
-    X, y, names = add_bias(data.features_train), data.y_train, list(data.features_train)
+    X, y, names = add_bias(data.features_train), data.y_train, list(data.features_train.columns)
     symbol, low, share = ("λ₁", 0.1, 1) if penalty == "lasso" else ("λ₂", 0.001, 0)
     everything = Problem(X, y)
     splits = KFold(5, shuffle=True, random_state=0).split(X)
@@ -109,7 +111,7 @@ def penalty_path(data: Dataset, penalty: str) -> Scene:
     cursor, on_train, on_held = mover(middle, EXACT, lw=1), dot(right, DATA), dot(right, HELD_OUT)
     heights = middle.get_ylim()
 
-    def update(lam: float = 1) -> str:
+    def update(lam: float = 0.1) -> str:
         w, seen, unseen = measure(lam)
         show(w)
         cursor.set_data([lam, lam], heights)
@@ -131,14 +133,14 @@ def penalty_path(data: Dataset, penalty: str) -> Scene:
 
 def _label_paths(ax: Axes, lams: Array, paths: Array, names: list[str]) -> None:
     """Draw each path with its name at the left end, pushing the names apart where they crowd."""
-    order, gap = paths[0].argsort(), np.ptp(paths) / 15
+    order, gap = paths[0].argsort(), np.ptp(paths) / 13
     steps = gap * np.arange(len(order))
     heights = np.maximum.accumulate(paths[0, order] - steps) + steps
     margin = (lams[-1] / lams[0]) ** 0.07
     for rank, (j, height) in enumerate(zip(order, heights, strict=True)):
         ax.plot(lams, paths[:, j], color=FIT, lw=1.3, ls=["-", "--", ":"][rank % 3])
         ax.plot([lams[0] / margin, lams[0]], [height, paths[0, j]], color=DATA, lw=0.5)
-        ax.text(lams[0] / margin, height, names[j], ha="right", va="center", parse_math=False)
+        ax.text(lams[0] / margin, height, names[j], ha="right", va="center", size=10)
     ax.set(xlim=(lams[0] / margin**3.3, lams[-1] * 1.3), ylabel="coefficient")
 
 
@@ -159,7 +161,7 @@ def circle_and_diamond(data: Dataset, features: tuple[str, str] = ("s4", "bmi"))
         ax.axhline(0, color=DATA, lw=0.6)
         ax.axvline(0, color=DATA, lw=0.6)
         ax.plot(*best, "+", color=EXACT, ms=14, mew=1.5)
-        ax.annotate("least squares", tuple(best), (9, 5), textcoords="offset points")
+        ax.text(0.98, 0.95, "+ least squares", transform=ax.transAxes, ha="right", va="top")
         budget, contour, here = mover(ax, FIT), mover(ax, DATA, lw=1.5), dot(ax, FIT)
 
         def show(w: Array) -> str:

@@ -68,7 +68,7 @@ def supporting_lines() -> Scene:
 
 @styled
 def subgradient_steps(data: Dataset, solver: Solver | None = None) -> Scene:
-    """Sliders: `eta`, `lam1`, `lam2`, `epochs`, and `shrink`, which divides η by 1 + k/500.
+    """Sliders: `eta`, `lam1`, `lam2`, `epochs`.
 
     A `solver(X, y, lam1, lam2, eta, epochs)` is drawn beside the reference.
     """
@@ -100,7 +100,11 @@ def subgradient_steps(data: Dataset, solver: Solver | None = None) -> Scene:
 
     def add(place: int, color: str) -> Callable[[Array, Array], str]:
         width = min(160 / len(columns), 14) / len(labels)
-        heights, loss, score = bars(left, color, width), mover(middle, color), bars(right, color, 12)
+        heights, loss, score = (
+            bars(left, color, width),
+            mover(middle, color),
+            bars(right, color, 12),
+        )
         now, x = dot(middle, color, 7), columns + (place - 1.5) * 0.36 * (len(labels) - 1)
 
         def show(path: Array, gaps: Array) -> str:
@@ -121,10 +125,8 @@ def subgradient_steps(data: Dataset, solver: Solver | None = None) -> Scene:
 
     reference, yours = add(1, FIT), solver and add(2, YOURS)
 
-    def update(
-        eta: float = 0.01, lam1: float = 5, lam2: float = 1, epochs: int = 1000, shrink: bool = False
-    ) -> str:
-        path = subgradient(X, y, lam1, lam2, eta, epochs, 500 if shrink else None)
+    def update(eta: float = 0.01, lam1: float = 5, lam2: float = 1, epochs: int = 1000) -> str:
+        path = subgradient(X, y, lam1, lam2, eta, epochs)
         best = problem.solve(lam1, lam2)
         least = problem.loss(best, lam1, lam2)
         set_dots(exact_dots, columns, best[1:])

@@ -79,7 +79,9 @@ def race(data: Dataset, lam1: float = 5, lam2: float = 1) -> Scene:
     right.set(ylabel="zeros", ylim=(-1, len(best)))
     right.axhline(zeros, color=EXACT, ls="--", lw=1)
     right.text(1, zeros + 0.5, f"the exact solution has {zeros}")
-    lines = [[mover(left, c), mover(right, c), dot(left, c), dot(right, c)] for c in colors.values()]
+    lines = [
+        [mover(left, c), mover(right, c), dot(left, c), dot(right, c)] for c in colors.values()
+    ]
 
     def update(epochs: int = 20) -> str:
         drawn, words = some_epochs(epochs, count=40)[1:], []
@@ -87,9 +89,9 @@ def race(data: Dataset, lam1: float = 5, lam2: float = 1) -> Scene:
             for line, end, values in zip(parts[:2], parts[2:], (gaps, counts), strict=True):
                 line.set_data(drawn, values[drawn])
                 set_dots(end, epochs, values[epochs])
-            gap = "under 1e-10" if gaps[epochs] == 1e-10 else f"{gaps[epochs]:.1g}"
-            words.append(f"{name} {gap} and {counts[epochs]}")
-        return f"Gap and zeros at epoch {epochs}: {'; '.join(words)}."
+            gap = "under 1e-10" if gaps[epochs] == 1e-10 else f"{gaps[epochs]:.2g}"
+            words.append(f"{name}: gap {gap}, zeros {counts[epochs]}")
+        return f"Epoch {epochs}. {'. '.join(word.capitalize() for word in words)}."
 
     presets = {f"{epochs} epochs": {"epochs": epochs} for epochs in (20, 200, 2000)}
     text = "Three methods on one elastic net: the gap to the least loss, and the count of zeros."

@@ -85,5 +85,7 @@ def your_table(table: Table) -> Scene:
         "sparse lasso": {"lam": 0.1, "mix": 1},
         "only the mean": {"lam": 1, "mix": 1},
     }
-    text = "The elastic net on a table: coefficients, held-out predictions, and the error against λ."
+    text = (
+        "The elastic net on a table: coefficients, held-out predictions, and the error against λ."
+    )
     return Scene(figure, update, text, presets)

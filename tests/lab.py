@@ -1,0 +1,168 @@
+"""Start a real JupyterLab, and drive it in Chromium. The tests and the benchmarks share this."""
+
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import nbformat
+import psutil
+
+NOTEBOOK = "jupyterapp.shell.currentWidget"
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
+
+
+def find_chromium(playwright):
+    """Return the path of the system's Chromium or Chrome, or of Playwright's own, or None."""
+    names = ["chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+class Server:
+    """JupyterLab on `folder`/course: under the regression-course command, or a stock server."""
+
+    def __init__(self, folder, stock=False):
+        self.folder, self.token = Path(folder) / "course", secrets.token_hex(16)
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        launcher = [sys.executable, "-c", "from course_utils.launch import main; main()"]
+        if stock:
+            subprocess.run([*launcher, self.folder, "--copy-only"], check=True, capture_output=True)
+            launcher = [sys.executable, "-m", "jupyterlab", "--allow-root"]
+        options = [
+            f"--port={self.port}",
+            "--ip=127.0.0.1",
+            "--no-browser",
+            "--expose-app-in-browser",
+        ]
+        private = ["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"]
+        environment = os.environ | {name: str(Path(folder) / name) for name in private}
+        log = Path(folder) / "server.log"
+        with log.open("w") as output:
+            self.process = psutil.Popen(
+                [*launcher, self.folder, *options],
+                env=environment | {"JUPYTER_TOKEN": self.token},
+                stdout=output,
+                stderr=output,
+            )
+        for _ in range(600):
+            with suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
+                return
+            time.sleep(0.1)
+        self.stop()
+        raise RuntimeError(f"JupyterLab did not start:\n{log.read_text()}")
+
+    def url(self, path):
+        return f"http://127.0.0.1:{self.port}/{path}?token={self.token}"
+
+    def write(self, name, *sources):
+        cells = [nbformat.v4.new_code_cell(source) for source in sources]
+        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+        nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), self.folder / name)
+        return name
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait(30)
+
+    @contextmanager
+    def open(self, browser, name, width=1366, height=768):
+        """Open a notebook in a new browser profile, and shut its kernel down afterwards."""
+        page = browser.new_page(viewport={"width": width, "height": height})
+        page.set_default_timeout(90_000)
+        try:
+            page.goto(self.url(f"lab/workspaces/{secrets.token_hex(4)}/tree/{name}"))
+            page.wait_for_function(
+                f"window.jupyterapp && {NOTEBOOK}?.sessionContext?.session?.kernel?.status == 'idle'"
+            )
+            page.locator("#jupyterlab-splash").wait_for(state="detached")
+            session = page.evaluate(f"{NOTEBOOK}.sessionContext.session.id")
+            yield Notebook(page)
+        finally:
+            page.close()
+        request = urllib.request.Request(self.url(f"api/sessions/{session}"), method="DELETE")
+        urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request).close()
+
+
+class Notebook:
+    def __init__(self, page):
+        self.page, self.figures = page, page.locator(".course-live")
+
+    def command(self, name, wait=True, **arguments):
+        call = f"jupyterapp.commands.execute('{name}', a)"
+        self.page.evaluate(f"async a => {{ {'await' * wait} {call} }}", arguments)
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+
+    def run_cell(self, index, wait=True):
+        self.page.evaluate(f"{NOTEBOOK}.content.activeCellIndex = {index}")
+        self.command("notebook:run-cell", wait)
+
+    def settle(self):
+        """Wait until the kernel has answered all that the widgets have sent or held back."""
+        self.page.evaluate(
+            f"""async () => {{
+                for (let i = 0; i < 3; i++) {{
+                    const kernel = {NOTEBOOK}.sessionContext.session.kernel;
+                    await kernel.requestExecute({{code: '', silent: true}}).done;
+                    await new Promise(done => setTimeout(done, 50));
+                }}
+            }}"""
+        )
+
+    def show(self, element):
+        """Scroll to an element. Cells off the screen have no true size yet, so repeat."""
+        for _ in range(3):
+            element.evaluate("e => e.scrollIntoView({block: 'center'})")
+            self.page.wait_for_timeout(100)
+
+    def drag(self, slider, *shares, steps=1):
+        """Drag a slider's handle through positions from 0, the left end, to 1."""
+        track = slider.locator(".noUi-base").bounding_box()
+        slider.locator(".noUi-handle").hover()
+        self.page.mouse.down()
+        for share in shares:
+            x = track["x"] + share * track["width"]
+            self.page.mouse.move(x, track["y"] + track["height"] / 2, steps=steps)
+        self.page.mouse.up()
+
+    def slides(self):
+        """Start the deck, and step through it with the keyboard, yielding at each slide."""
+        starts = self.page.evaluate(
+            f"""[...{NOTEBOOK}.model.cells].flatMap((cell, i) =>
+                cell.getMetadata('slideshow')?.slide_type == 'slide' ? [i] : [])"""
+        )
+        self.page.evaluate(f"{NOTEBOOK}.content.activeCellIndex = 0")
+        self.page.locator("[data-command='deck:toggle']").click()
+        for start in starts:
+            self.page.wait_for_function(
+                f"{NOTEBOOK}.content.widgets[{start}].hasClass('jp-deck-mod-visible')",
+                timeout=5_000,
+            )
+            self.page.wait_for_timeout(150)
+            yield start
+            self.page.keyboard.press("ArrowRight")
+
+    def slide_box(self):
+        """Return how far the cells of the slide reach, and whether any part scrolls sideways."""
+        return self.page.evaluate(
+            """() => {
+                const cells = [...document.querySelectorAll('.jp-Cell.jp-deck-mod-visible')];
+                const boxes = cells.map(cell => cell.getBoundingClientRect());
+                const parts = '.jp-RenderedHTMLCommon, .cm-scroller, .jp-OutputArea-output, pre';
+                return {
+                    top: Math.min(...boxes.map(box => box.top)),
+                    bottom: Math.max(...boxes.map(box => box.bottom)),
+                    wide: cells.flatMap(cell => [...cell.querySelectorAll(parts)])
+                        .some(part => part.scrollWidth > part.clientWidth + 2),
+                };
+            }"""
+        )
