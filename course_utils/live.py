@@ -78,7 +78,8 @@ class Live(widgets.VBox):
                 self.frame.value = f"{self._layers.svg()}<p>{escape(self.caption)}</p>"
         except BaseException as error:  # Jupyter would hide it, and an interrupt is one too
             self.caption, self.error = describe(error), error
-            self.frame.value = f'<p class="course-error" role="alert">{escape(self.caption)}</p>'
+            message = f'<p class="course-error" role="alert">{escape(self.caption)}</p>'
+            self.frame.value = self._layers.svg(with_moving=False) + message
 
     def _preset(self, values: dict[str, Any], button: object) -> None:
         self._paused = True

@@ -52,12 +52,12 @@ class Layers:
             ax.set_autoscale_on(False)
         figure.set_dpi(72)  # SVG measures in points
 
-    def svg(self) -> str:
-        """Return the moving artists as they are now."""
+    def svg(self, with_moving: bool = True) -> str:
+        """Return the moving artists as they are now, or an empty layer of the same size."""
         width, height = self.figure.bbox.size
         text = io.StringIO()
         renderer = _Renderer(width, height, text, metadata=_NO_METADATA)
-        for artist in self.moving:
+        for artist in self.moving if with_moving else []:
             artist.draw(renderer)
         renderer.finalize()
         body = text.getvalue().partition("</defs>")[

@@ -15,6 +15,7 @@ import nbformat
 import psutil
 
 NOTEBOOK = "jupyterapp.shell.currentWidget"
+ACTIVE = f"{NOTEBOOK}.content.activeCellIndex"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
 
 
@@ -29,6 +30,7 @@ class Server:
 
     def __init__(self, folder, stock=False):
         self.folder, self.token = Path(folder) / "course", secrets.token_hex(16)
+        self.settings = Path(folder) / "JUPYTER_CONFIG_DIR" / "lab" / "user-settings"
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
@@ -75,8 +77,9 @@ class Server:
     @contextmanager
     def open(self, browser, name, width=1366, height=768):
         """Open a notebook in a new browser profile, and shut its kernel down afterwards."""
+        shutil.rmtree(self.settings, ignore_errors=True)  # a theme, or a deck left running
         page = browser.new_page(viewport={"width": width, "height": height})
-        page.set_default_timeout(90_000)
+        page.set_default_timeout(60_000)
         try:
             page.goto(self.url(f"lab/workspaces/{secrets.token_hex(4)}/tree/{name}"))
             page.wait_for_function(
@@ -103,7 +106,7 @@ class Notebook:
         self.command("notebook:run-all-cells")
 
     def run_cell(self, index, wait=True):
-        self.page.evaluate(f"{NOTEBOOK}.content.activeCellIndex = {index}")
+        self.page.evaluate(f"{ACTIVE} = {index}")
         self.command("notebook:run-cell", wait)
 
     def settle(self):
@@ -140,16 +143,17 @@ class Notebook:
             f"""[...{NOTEBOOK}.model.cells].flatMap((cell, i) =>
                 cell.getMetadata('slideshow')?.slide_type == 'slide' ? [i] : [])"""
         )
-        self.page.evaluate(f"{NOTEBOOK}.content.activeCellIndex = 0")
+        self.page.evaluate(f"{ACTIVE} = 0")
         self.page.locator("[data-command='deck:toggle']").click()
+        self.page.locator(".jp-deck-mod-visible h1").click(position={"x": 5, "y": 5})
         for start in starts:
-            self.page.wait_for_function(
-                f"{NOTEBOOK}.content.widgets[{start}].hasClass('jp-deck-mod-visible')",
-                timeout=5_000,
-            )
+            while (here := self.page.evaluate(ACTIVE)) < start:  # a key press is one cell
+                self.page.keyboard.press("ArrowRight")
+                self.page.wait_for_function(f"{ACTIVE} > {here}", timeout=5_000)
+            assert here == start
             self.page.wait_for_timeout(150)
             yield start
-            self.page.keyboard.press("ArrowRight")
+        self.command("deck:stop")
 
     def slide_box(self):
         """Return how far the cells of the slide reach, and whether any part scrolls sideways."""
