@@ -26,7 +26,7 @@ def design(X: ArrayLike, y: ArrayLike, penalised: bool = False) -> tuple[Array, 
     """Return X with shape (m, columns) and y with shape (m,)."""
     X, y = numbers("X", X), numbers("y", y)
     if X.ndim != 2:
-        raise ValueError(f"X must have shape (m, columns), not {X.shape}. Try add_bias(X).")
+        raise ValueError(f"X must have shape (m, columns), not {X.shape}. add_bias builds one.")
     if y.ndim == 0 or y.shape[1:] not in [(), (1,)]:
         raise ValueError(f"y must hold one number a row, but has shape {y.shape}.")
     if len(X) != len(y):

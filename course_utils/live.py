@@ -1,6 +1,7 @@
 """Join a figure to ipywidgets sliders, so that it redraws during the drag."""
 
 import inspect
+import math
 from base64 import b64encode
 from functools import partial
 from html import escape
@@ -46,30 +47,35 @@ class Live(widgets.VBox):
 
     def __init__(self, scene: Scene, sliders: dict[str, Any]) -> None:
         self.scene, self.sliders, self._layers = scene, sliders, Layers(scene.figure)
-        self._paused = False
+        self.description, self._paused = scene.description, False
         background = widgets.HTML(
             f'<style>{_CSS}</style><img alt="{escape(scene.description)}" '
             f'src="data:image/png;base64,{b64encode(self._layers.background).decode()}">'
         )
         self.frame = widgets.HTML()
-        controls = [slider for slider in sliders.values() if isinstance(slider, widgets.Widget)]
+        self._controls = [s for s in sliders.values() if isinstance(s, widgets.Widget)]
         buttons = []
         for label, values in scene.presets.items():
             if all(_can_take(sliders.get(name), value) for name, value in values.items()):
                 buttons.append(widgets.Button(description=label))
                 buttons[-1].on_click(partial(self._preset, values))
-        rows = {"sliders": controls, "presets": buttons, "picture": [background, self.frame]}
+        rows = {"sliders": self._controls, "presets": buttons, "picture": [background, self.frame]}
         super().__init__([widgets.Box(row).add_class(f"course-{n}") for n, row in rows.items()])
         self.add_class("course-live")
-        for slider in controls:
-            slider.observe(self._redraw, "value")
+        for slider in self._controls:
+            slider.observe(self._moved, "value")
         self._redraw()
         close_on_rerun(self)
 
-    def _redraw(self, change: object = None) -> None:
+    def _moved(self, change: Any) -> None:
+        """Redraw, unless the browser has only sent a value back with other last digits."""
+        old, new = change.old, change.new
+        same = isinstance(old, float) and isinstance(new, float) and math.isclose(old, new)
+        if not (same or self._paused):
+            self._redraw()
+
+    def _redraw(self) -> None:
         """Draw here and now: the browser sends no new value until this returns, so none queue."""
-        if self._paused:
-            return
         self.error: BaseException | None = None
         try:
             with np.errstate(all="ignore"):
@@ -91,11 +97,12 @@ class Live(widgets.VBox):
         self._redraw()
 
     def __repr__(self) -> str:
-        return f"{self.scene.description}\n{self.caption}"
+        return f"{self.description}\n{self.caption}"
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """Offer a still picture and words too, for wherever there is no kernel."""
-        self._redraw()
+        if self.comm is None:
+            return {"text/plain": repr(self)}, {}
         note = f"{self.caption}\nThis is a still picture. Run the cell to get the sliders."
         with np.errstate(all="ignore"):
             png = self._layers.still(note, with_moving=self.error is None)
@@ -105,17 +112,19 @@ class Live(widgets.VBox):
         return bundle, {"image/png": {"width": width, "alt": repr(self)}}
 
     def close(self) -> None:
-        """Stop listening to the sliders, which may live on in another figure."""
+        """Let go of the sliders and the figure: IPython's `Out` keeps this object for ever."""
         if self.comm is not None:
-            for slider in self.children[0].children:
-                slider.unobserve(self._redraw, "value")
-        super().close()
+            super().close()
+            for slider in self._controls:
+                slider.unobserve(self._moved, "value")
+            self.children, self.caption = (), "Its cell has run again since, so it is closed."
+            del self.scene, self.sliders, self.frame, self._layers, self._controls
 
 
 def _can_take(slider: Any, value: Any) -> bool:
     """Say whether a preset's value lies within the range that the slider was given."""
     if isinstance(slider, widgets.FloatLogSlider):
-        return slider.base**slider.min <= value <= slider.base**slider.max
+        return slider.min - 1e-9 <= math.log(value or 1e-300, slider.base) <= slider.max + 1e-9
     if isinstance(slider, widgets.IntSlider | widgets.FloatSlider):
         return slider.min <= value <= slider.max
     return isinstance(slider, widgets.Checkbox)

@@ -83,7 +83,8 @@ class Server:
         try:
             page.goto(self.url(f"lab/workspaces/{secrets.token_hex(4)}/tree/{name}"))
             page.wait_for_function(
-                f"window.jupyterapp && {NOTEBOOK}?.sessionContext?.session?.kernel?.status == 'idle'"
+                f"window.{NOTEBOOK.replace('.', '?.')}?.sessionContext?.session?.kernel?.status"
+                " == 'idle'"
             )
             page.locator("#jupyterlab-splash").wait_for(state="detached")
             session = page.evaluate(f"{NOTEBOOK}.sessionContext.session.id")

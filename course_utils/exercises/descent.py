@@ -108,7 +108,7 @@ def epochs_needed(X: Array, y: Array, eta: float, tolerance: float) -> int:
         coefficients(rng, size),
     ),
     {
-        "The residual's share is right, but each coefficient also feels its own entry of x.": (
+        "That is one number, but each coefficient needs one. What does the chain rule add?": (
             lambda x, target, beta: 2 * (x @ beta - target)
         ),
         "x * beta multiplies entry by entry, but a prediction is a dot product.": (
@@ -123,15 +123,14 @@ def row_gradient(x: Array, target: float, beta: Array) -> Array:
     return 2 * x * (x @ beta - target)
 
 
-def _cyclic(X: Array, y: Array, eta: float, epochs: int, decay: float, clock: Any = None) -> Array:
-    path = np.zeros((epochs + 1, X.shape[1]))
-    for k in range(epochs):
-        beta = path[k]
-        for i in range(len(y)):
-            t = clock(k, i, len(y)) if clock else k * len(y) + i
-            beta = beta - eta / (1 + t / decay) * row_gradient(X[i], y[i], beta)
-        path[k + 1] = beta
-    return path
+def _cyclic(
+    X: Array, y: Array, eta: float, epochs: int, decay: float, clock: Any = None, every: int = 0
+) -> Array:
+    m, betas = len(y), [np.zeros(X.shape[1])]
+    for t in range(epochs * m):
+        step = eta / (1 + (clock(t, m) if clock else t) / decay)
+        betas.append(betas[-1] - step * row_gradient(X[t % m], y[t % m], betas[-1]))
+    return np.array(betas[:: every or m])
 
 
 @exercise(
@@ -139,15 +138,18 @@ def _cyclic(X: Array, y: Array, eta: float, epochs: int, decay: float, clock: An
     step_mistakes(_cyclic)
     | {
         "The schedule restarts in each epoch. The count t must run on from one to the next.": (
-            partial(_cyclic, clock=lambda k, i, m: i)
+            partial(_cyclic, clock=lambda t, m: t % m)
         ),
         "t counts epochs here, but it should count every update.": (
-            partial(_cyclic, clock=lambda k, i, m: k)
+            partial(_cyclic, clock=lambda t, m: t // m)
         ),
         "The schedule is one update ahead. The first update has t = 0.": (
-            partial(_cyclic, clock=lambda k, i, m: k * m + i + 1)
+            partial(_cyclic, clock=lambda t, m: t + 1)
         ),
-        "The step size never shrinks. Does t grow?": partial(_cyclic, clock=lambda k, i, m: 0),
+        "Every update is recorded. Keep the start, and then β at the end of each epoch.": (
+            partial(_cyclic, every=1)
+        ),
+        "The step size never shrinks. Does t grow?": partial(_cyclic, clock=lambda t, m: 0),
     },
 )
 def cyclic_sgd(X: Array, y: Array, eta: float, epochs: int, decay: float) -> Array:

@@ -19,8 +19,8 @@ from .exercise import EXERCISES, Exercise, Function
 
 _IDLE = ("RESUME", "NOP", "LOAD_CONST", "RETURN")  # all that an untouched starter does
 _BROADCAST = (
-    "Look for a column of shape (m, 1), from reshape or [:, None]. Next to a flat vector of shape "
-    "(m,) it broadcasts into a whole table. In this course, vectors stay flat."
+    "Look for a * where @ belongs, or for a column of shape (m, 1). Next to a flat vector of shape "
+    "(m,), such a column broadcasts into a whole table. In this course, vectors stay flat."
 )
 
 
@@ -46,11 +46,8 @@ def check(function: Function) -> Feedback:
     name = getattr(function, "__name__", "this function")
     if name not in EXERCISES:
         return Feedback(False, f"No exercise is called {name}. They are: {', '.join(EXERCISES)}.")
-    try:
-        with np.errstate(all="ignore"):
-            fault = _find_fault(function, EXERCISES[name])
-    except BaseException as error:  # an interrupt or exit() too: the notebook must carry on
-        fault = f"Your function did not finish.\n{describe(error)}{_globals_note(function)}"
+    with np.errstate(all="ignore"):
+        fault = _find_fault(function, EXERCISES[name])
     return Feedback(not fault, fault or f"Correct: {name} is right on every input tried.")
 
 
@@ -59,7 +56,18 @@ def _find_fault(function: Function, exercise: Exercise) -> str:
     wrong = []
     for case in exercise.cases():
         given = copy.deepcopy(case)
-        result = function(*given)
+        try:
+            result = function(*given)
+        except BaseException as error:  # an interrupt or exit() too: the notebook must carry on
+            sizes = [
+                f"{n} of shape {np.shape(v)}"
+                for n, v in zip(names, case, strict=False)
+                if np.ndim(v)
+            ]
+            return (
+                f"Your function did not finish. check tries several sizes, here {', '.join(sizes)}."
+                f"\n{describe(error)}{_globals_note(function)}"
+            )
         if result is None or result is Ellipsis:
             if all(step.opname.startswith(_IDLE) for step in _steps(function)):
                 return "Not started yet. Put your code in place of the ... and run the cell again."
@@ -72,7 +80,10 @@ def _find_fault(function: Function, exercise: Exercise) -> str:
                 )
         answer, expected = _as_numbers(result), np.asarray(exercise.solution(*case), dtype=float)
         if answer is None:
-            return f"The result should be made of numbers, in rows of one length: {_text(result)}"
+            return (
+                f"The result should be made of numbers, in one array such as {_text(expected)}, "
+                f"but is {_text(result)}"
+            )
         if answer.shape != expected.shape or not (
             exercise.accepts(answer, *case) if exercise.accepts else _same(answer, expected)
         ):
@@ -85,10 +96,14 @@ def _find_fault(function: Function, exercise: Exercise) -> str:
     case, answer, expected = wrong[0]
     if answer.ndim > expected.ndim and answer.ndim > 1:
         return f"Not yet. The result has shape {answer.shape}, not {expected.shape}. {_BROADCAST}"
+    where = ""
+    if answer.shape == expected.shape and answer.ndim == 2:
+        row = [_same(*pair) for pair in zip(answer, expected, strict=True)].index(False)
+        answer, expected, where = answer[row], expected[row], f"The first wrong row is row {row}.\n"
     arguments = ", ".join(f"{n} = {_text(v)}" for n, v in zip(names, case, strict=False))
     shapes = f", of shape {answer.shape} instead of {expected.shape}"
     return (
-        f"Not yet. Try this one by hand: {arguments}\nExpected: {_text(expected)}\n"
+        f"Not yet. With {arguments}\n{where}Expected: {_text(expected)}\n"
         f"Came back: {_text(answer)}{shapes * (answer.shape != expected.shape)}"
         f"{_globals_note(function)}"
     )
@@ -139,7 +154,7 @@ def _as_numbers(result: Any) -> Array | None:
     try:
         array = np.asarray(result)
         return None if array.dtype.kind in "USc" else array.astype(float)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         return None
 
 
@@ -150,6 +165,6 @@ def _same(answer: Array, other: Any) -> bool:
 def _text(value: Any) -> str:
     if isinstance(value, np.ndarray):
         digits: Any = {"all": "{:zg}".format}
-        text = np.array2string(value, separator=", ", formatter=digits, threshold=60, edgeitems=2)
+        text = np.array2string(value, separator=", ", formatter=digits, threshold=80, edgeitems=2)
         return " ".join(text.split())
     return reprlib.repr(value)

@@ -120,13 +120,20 @@ def original_units(beta: Array, means: Array, scales: Array) -> Array:
     return np.r_[beta[0] - beta[1:] @ (means / scales), beta[1:] / scales]
 
 
+def _with_held_out(rng: Generator, size: int) -> tuple[Array, ...]:
+    X, y = table(rng, size)
+    if size == 4:  # a copy of the ones: as with encoded categories, XᵀX has no inverse
+        X[:, -1] = 1
+    return X, y, X[:2] ** 2, y[:2] + 1
+
+
 def _held_out_mse(without: int, X: Array, y: Array, X_held: Array, y_held: Array) -> float:
     beta = normal_equation(np.delete(X, without, 1), y)
     return float(np.mean((np.delete(X_held, without, 1) @ beta - y_held) ** 2))
 
 
 @exercise(
-    lambda rng, size: (*(pair := table(rng, size)), pair[0][:2] ** 2, pair[1][:2] + 1),
+    _with_held_out,
     {
         "Those errors are measured on the training rows. Use the held-out ones.": (
             lambda X, y, X_held, y_held: drop_one_errors(X, y, X, y)

@@ -79,10 +79,10 @@ def lambda_max(X: Array, y: Array) -> float:
 
 
 def _fold_errors(rng: Generator, size: int) -> tuple[Array, Array]:
-    """The mean errors rise by about half a standard error a step, from the best λ on."""
     means = np.array([29.0, 20, 21, 23, 25, 27, 40])[size % 2 :]
-    offsets = np.array([-3.0, -3, -3, 9]) * [1.1, 1.25, 2, 0.5, 1.8][size]
-    return 2.0 ** np.arange(size, size + len(means)), (means[:, None] + offsets).round(1)
+    spreads = np.where(means == 20, [1.1, 1.25, 2, 0.5, 1.8][size], 2.5 / (1 + size))
+    lams = np.array([1.0, 3, 7, 17, 37, 71, 151])[: len(means)]
+    return lams, (means[:, None] + np.outer(spreads, [-3, -3, -3, 9])).round(2)
 
 
 def _within(lams: Array, errors: Array, ddof: int = 1, root: float = 0.5) -> float:
@@ -94,11 +94,14 @@ def _within(lams: Array, errors: Array, ddof: int = 1, root: float = 0.5) -> flo
 @exercise(
     _fold_errors,
     {
-        "That is the λ of least error. Which is the largest that does nearly as well?": (
+        "That λ does well, but a larger one does nearly as well. Take the largest.": (
             lambda lams, errors: lams[errors.mean(axis=1).argmin()]
         ),
         "The margin is a standard deviation. A standard error also depends on the folds' count.": (
             partial(_within, root=0)
+        ),
+        "Each λ gets a margin of its own. Take one margin, from the best λ's folds.": (
+            lambda lams, e: lams[e.mean(1) <= e.mean(1).min() + e.std(1, ddof=1) / 2].max()
         ),
         "The margin is a little small: np.std needs ddof=1.": partial(_within, ddof=0),
     },
@@ -187,6 +190,12 @@ def _halving(
         "The step shrinks a little every time. It should hold for 100 steps, then halve.": (
             partial(_halving, halvings=lambda k: k / 100)
         ),
+        "Each halving comes one step early. Step k = 99 still has the full length.": (
+            partial(_halving, halvings=lambda k: (k + 1) // 100)
+        ),
+        "The step goes η, η/2, η/3, but it should go η, η/2, η/4.": (
+            partial(_halving, halvings=lambda k: np.log2(1 + k // 100))
+        ),
         "The first halving comes at k = 0, a whole 100 steps early.": (
             partial(_halving, halvings=lambda k: k // 100 + 1)
         ),
@@ -242,6 +251,7 @@ def _near_optimum(rng: Generator, size: int) -> tuple[Any, ...]:
     if size == 2:
         best[0] += 1
     if size == 3:
+        y = y * -np.sign(max((y - y.mean()) @ X, key=abs))  # so that the strongest pull is negative
         best = elastic_net(X, y, 1e6, 0)
     return X, y, beta if size < 2 else best, 4 * lam1 if size == 4 else lam1, lam2
 
@@ -252,8 +262,13 @@ def _near_optimum(rng: Generator, size: int) -> tuple[Any, ...]:
         "A zero coefficient is allowed a pull of up to λ₁. Count only what goes beyond that.": (
             lambda *a: np.abs(elastic_net_subgradient(*a)).max()
         ),
-        "The intercept has a condition too.": (
+        "Look at the intercept's condition: the residuals' sum can miss on either side of zero.": (
             lambda *a: (np.abs(elastic_net_subgradient(*a)) - _slack(*a))[1:].clip(0).max()
+        ),
+        "A zero coefficient can also be pulled too hard in the negative direction.": (
+            lambda *a: np.where(
+                _slack(*a), -(g := elastic_net_subgradient(*a)) - a[3], abs(g)
+            ).max()
         ),
         "The λ₂ term is missing from the pull.": lambda *a: worst_violation(*a[:4], 0),
     },
@@ -276,6 +291,9 @@ def _fista(X: Array, y: Array, lam1: float, lam2: float, epochs: int, lag: int =
     path_mistakes(_fista)
     | {
         "That is plain proximal gradient. Take each step from the point ahead.": proximal_gradient,
+        "The threshold is λ₁, but it should be weighted by η, as the gradient is.": (
+            lambda X, y, a, b, epochs: _fista(X, y, a * (b + np.linalg.norm(X, 2) ** 2), b, epochs)
+        ),
         "The count is one ahead: the first step has k = 0.": partial(_fista, lag=1),
     },
 )

@@ -71,13 +71,14 @@ def training_size(data: Dataset) -> Scene:
     right.text(len(y), 1.35 * line.least, "on the test rows", color=HELD_OUT, ha="right")
     log_axis(right, "x", 2, len(y), "training rows m")
     right.set(ylabel="MSE", ylim=(-0.04 * errors.max(), 1.06 * errors.max()))
-    used, fit = dot(left, "#505050", 4), mover(left, FIT, lw=2.5, zorder=4)
+    used, fit = dot(left, "#505050", 4), mover(left, FIT, lw=2)
     on_train, on_test = dot(right, DATA), dot(right, HELD_OUT)
 
     def update(m: int = 5) -> str:
         if not 2 <= m <= len(y):
             raise ValueError(f"m must be from 2 to {len(y)}, the number of training rows.")
         beta, train_mse, test_mse = fit_first(m)
+        used.set_linewidth(4 + 12 / m)
         set_dots(used, X[:m, 1], y[:m])
         fit.set_data(line.ends[:, 1], line.ends @ beta)
         set_dots(on_train, m, train_mse)

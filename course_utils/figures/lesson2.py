@@ -5,7 +5,7 @@ import numpy as np
 from ..data import Dataset
 from ..scene import Scene
 from ..solvers import batch_gd
-from .line import Line, Runs
+from .line import FLOOR, Line, Runs
 from .panels import (
     DATA,
     EXACT,
@@ -26,7 +26,7 @@ from .panels import (
 @styled
 def descent(data: Dataset, solver: Solver | None = None) -> Scene:
     """Sliders: `eta`, `epochs`. A `solver(X, y, eta, epochs)` is drawn beside the reference."""
-    runs = Runs(data, most_epochs=10_000, floor=0.01)
+    runs = Runs(data, most_epochs=10_000)
     X, y = runs.X, runs.y
     limit = 2 / np.linalg.eigvalsh(2 / len(y) * X.T @ X)[-1]
     reference = runs.add("gradient descent", FIT, 3 if solver else 1.5)
@@ -39,7 +39,7 @@ def descent(data: Dataset, solver: Solver | None = None) -> Scene:
         elif eta > limit:
             warning, verdict = "diverges", f"It diverges, since η is above {limit:.3g}"
         else:
-            arrived = runs.problem.mse(path[-1]) - runs.least < runs.floor
+            arrived = runs.problem.mse(path[-1]) - runs.least < FLOOR
             warning, verdict = "", "It has arrived" if arrived else "It is still on its way"
         text = f"η = {eta:.3g}, epoch {epochs}: {reference(path)}. {verdict}."
         if solver and yours:
@@ -54,7 +54,7 @@ def descent(data: Dataset, solver: Solver | None = None) -> Scene:
         "quick": {"eta": 10**-0.3 * limit, "epochs": 2000},
         "zigzag": {"eta": 10**-0.01 * limit, "epochs": 300},
         "on the edge": {"eta": round(limit, 3), "epochs": 300},
-        "diverging": {"eta": 10**0.01 * limit, "epochs": 40},
+        "diverging": {"eta": 10**0.02 * limit, "epochs": 12},
     }
     text = "Gradient descent: its line, its path on the MSE contours, and its loss at each epoch."
     return Scene(runs.figure, update, text, presets)
@@ -69,7 +69,7 @@ def feature_scale(data: Dataset) -> Scene:
     left.set(xlabel="slope β₁", ylabel="intercept β₀", xlim=(-0.25 * reach, 1.15 * reach))
     left.set(ylim=line.best[0] + 0.29 * reach * np.array([-1, 1]), aspect="equal")
     log_axis(right, "x", 1, 100, "epoch")
-    log_axis(right, "y", 0.01, 1e4, "MSE above the least", floor=True)
+    log_axis(right, "y", FLOOR, 1e6, "MSE above the least", capped=True)
     contours, trail = mover(left, DATA, lw=0.8), mover(left, FIT, lw=2)
     here, goal, loss = dot(left, FIT), mover(left, EXACT, "+", ms=16, mew=1.5), mover(right, FIT)
     angles = np.append(np.linspace(0, 2 * np.pi, 41), np.nan)
@@ -86,7 +86,7 @@ def feature_scale(data: Dataset) -> Scene:
         trail.set_data(path[:, 1], path[:, 0])
         set_dots(here, path[-1, 1], path[-1, 0])
         goal.set_data(best[1:], best[:1])
-        loss.set_data(epochs[1:], np.maximum(excess[1:], 0.01))
+        loss.set_data(epochs[1:], np.maximum(excess[1:], FLOOR))
         return (
             f"Feature × {scale:.3g}: κ = {curvatures[1] / curvatures[0]:.1f}. After 100 steps "
             f"with η = {1 / curvatures[1]:.2g}, the MSE is {excess[-1]:z.2f} above the least."

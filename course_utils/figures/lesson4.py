@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 from sklearn.model_selection import KFold
 
@@ -106,7 +107,7 @@ def penalty_path(data: Dataset, penalty: str) -> Scene:
     rise = validated.max() - training.min()
     right.text(low, baseline + 0.05 * rise, "cross-validated", color=HELD_OUT)
     right.text(low, training[0] - 0.09 * rise, "training", color=DATA)
-    right.text(1000, baseline - 0.08 * rise, "least squares", ha="right", size=9)
+    right.text(1000, baseline - 0.08 * rise, "at λ = 0", ha="right", size=10)
     right.set(ylabel="MSE", ylim=(training[0] - 0.12 * rise, validated.max() + 0.04 * rise))
     cursor, on_train, on_held = mover(middle, EXACT, lw=1), dot(right, DATA), dot(right, HELD_OUT)
     heights = middle.get_ylim()
@@ -138,9 +139,10 @@ def _label_paths(ax: Axes, lams: Array, paths: Array, names: list[str]) -> None:
     heights = np.maximum.accumulate(paths[0, order] - steps) + steps
     margin = (lams[-1] / lams[0]) ** 0.07
     for rank, (j, height) in enumerate(zip(order, heights, strict=True)):
-        ax.plot(lams, paths[:, j], color=FIT, lw=1.3, ls=["-", "--", ":"][rank % 3])
+        color = colormaps["viridis"](0.75 * (3 * rank % len(order)) / len(order))
+        ax.plot(lams, paths[:, j], color=color, lw=1.5, ls=["-", "--"][rank % 2])
         ax.plot([lams[0] / margin, lams[0]], [height, paths[0, j]], color=DATA, lw=0.5)
-        ax.text(lams[0] / margin, height, names[j], ha="right", va="center", size=10)
+        ax.text(lams[0] / margin, height, names[j], ha="right", va="center", size=10, c=color)
     ax.set(xlim=(lams[0] / margin**3.3, lams[-1] * 1.3), ylabel="coefficient")
 
 
@@ -152,7 +154,7 @@ def circle_and_diamond(data: Dataset, features: tuple[str, str] = ("s4", "bmi"))
     angles = np.linspace(0, 2 * np.pi, 73)
     circle = np.c_[np.cos(angles), np.sin(angles)]
     ellipse, reach = np.linalg.solve(A, circle.T).T, np.abs(best).max()
-    figure, axes = panels("Ridge: a circle", "The lasso: a diamond")
+    figure, axes = panels("Ridge: a circle (+ is least squares)", "The lasso: a diamond")
 
     def panel(ax: Axes, ball: Array, order: int) -> Callable[[Array], str]:
         ax.set(xlim=(-1.3 * reach, 2.1 * reach), ylim=(-0.4 * reach, 1.6 * reach), aspect="equal")
@@ -161,7 +163,6 @@ def circle_and_diamond(data: Dataset, features: tuple[str, str] = ("s4", "bmi"))
         ax.axhline(0, color=DATA, lw=0.6)
         ax.axvline(0, color=DATA, lw=0.6)
         ax.plot(*best, "+", color=EXACT, ms=14, mew=1.5)
-        ax.text(0.98, 0.95, "+ least squares", transform=ax.transAxes, ha="right", va="top")
         budget, contour, here = mover(ax, FIT), mover(ax, DATA, lw=1.5), dot(ax, FIT)
 
         def show(w: Array) -> str:

@@ -19,11 +19,9 @@ from .panels import (
     Solver,
     bars,
     dot,
-    flag,
     key,
     log_axis,
     mover,
-    number,
     panels,
     set_dots,
     set_segments,
@@ -58,9 +56,9 @@ def supporting_lines() -> Scene:
         return f"At w = {point:zg}, the slope {slope:zg} {verdict}."
 
     presets = {
-        "at the kink": {"point": 0, "slope": 0.5},
+        "on the corner": {"point": 0, "slope": 0.5},
         "too steep": {"point": 0, "slope": 1.5},
-        "away from the kink": {"point": 1, "slope": 1},
+        "off the corner": {"point": 1, "slope": 1},
     }
     text = "A line through a point of |w|, and the slopes for which such a line stays below |w|."
     return Scene(figure, update, text, presets)
@@ -85,15 +83,20 @@ def subgradient_steps(data: Dataset, solver: Solver | None = None) -> Scene:
     left.set_yticks(ticks, [f"{tick:g}".replace("-", "−") for tick in ticks])
     left.set(xlabel="feature", ylabel="coefficient", xlim=(0.3, len(X.T) - 0.3), ylim=(-2, 2))
     left.axhline(0, color=DATA, lw=0.6)
+    left.locator_params("x", integer=True)
     log_axis(middle, "x", 1, 2000, "epoch")
-    log_axis(middle, "y", 0.001, 1e6, "% above the least loss", floor=True)
+    log_axis(middle, "y", 0.01, 1e6, "% above the least loss", capped=True)
     labels = {"steps": FIT} | ({"yours": YOURS} if solver else {})
-    key(middle, {"subgradient method": FIT} | ({"your solver": YOURS} if solver else {}))
+    key(
+        middle,
+        {"subgradient method": FIT} | ({"your solver": YOURS} if solver else {}),
+        "upper right",
+    )
     right.set_xticks(range(len(labels) + 1), ["exact", *labels])
     right.set(xlim=(-0.6, len(labels) + 0.6), ylim=(0, 1.02))
     right.set_xlabel("dashed: baseline", size=10)
     right.axhline(baseline, color=HELD_OUT, ls="--", lw=1.5)
-    exact_dots, exact_score, warning = dot(left, EXACT, 5), bars(right, EXACT, 12), flag(middle)
+    exact_dots, exact_score = dot(left, EXACT, 5), bars(right, EXACT, 12)
 
     def accuracy(beta: Array) -> float:
         return np.mean((X_test @ beta > 0.5) == data.y_test)
@@ -111,15 +114,14 @@ def subgradient_steps(data: Dataset, solver: Solver | None = None) -> Scene:
             k = np.nan_to_num(gaps, nan=np.inf).argmin()
             epochs = some_epochs(len(path) - 1)[1:]
             set_segments(heights, x, 0, x, path[k, 1:])
-            loss.set_data(epochs, gaps[epochs].clip(0.001, 1e30))
-            set_dots(now, len(path) - 1, max(gaps[-1], 0.001))
+            drawn = np.fmin(gaps[epochs], 1e6).clip(0.01)
+            loss.set_data(epochs, drawn)
+            set_dots(now, len(path) - 1, drawn[-1])
             set_segments(score, place, 0, place, right_share := accuracy(path[k]))
-            if not gaps[-1] <= gaps[0]:
-                warning.set_text("worse than its start")
-            return (
-                f"{number(gaps[k])}% above, zeros {(path[k, 1:] == 0).sum()}, "
-                f"accuracy {right_share:.3f}"
-            )
+            if k == 0:
+                return "no step beats the start, β = 0"
+            gap = f"{gaps[k]:.{2 if gaps[k] < 0.1 else 1}f}%"
+            return f"{gap} above, zeros {(path[k, 1:] == 0).sum()}, accuracy {right_share:.3f}"
 
         return show
 
@@ -131,14 +133,13 @@ def subgradient_steps(data: Dataset, solver: Solver | None = None) -> Scene:
         least = problem.loss(best, lam1, lam2)
         set_dots(exact_dots, columns, best[1:])
         set_segments(exact_score, 0, 0, 0, accuracy(best))
-        warning.set_text("")
 
         def gaps(path: Array) -> Array:
             return 100 * (problem.loss(path, lam1, lam2) / least - 1)
 
         text = (
             f"Exact: loss {least:.2f}, zeros {(best[1:] == 0).sum()} of {len(columns)}, accuracy "
-            f"{accuracy(best):.3f}. Best of {epochs} steps: {reference(path, gaps(path))}."
+            f"{accuracy(best):.3f}. Best of {epochs} epochs: {reference(path, gaps(path))}."
         )
         if solver and yours:
             theirs = students_path(solver, X, y, lam1, lam2, eta, epochs)
@@ -152,5 +153,7 @@ def subgradient_steps(data: Dataset, solver: Solver | None = None) -> Scene:
         "rattling": usual | {"eta": 0.1},
         "a strong lasso": usual | {"lam1": 50, "lam2": 0},
     }
+    if solver:
+        presets = {f"η = {eta}": {"eta": eta, "epochs": 1000} for eta in (0.001, 0.01, 0.1)}
     text = "The subgradient method: coefficients beside the exact ones, loss, and test accuracy."
     return Scene(figure, update, text, presets)

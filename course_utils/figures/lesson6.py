@@ -44,7 +44,7 @@ def threshold() -> Scene:
         set_dots(bottom, best, (best - z) ** 2 / 2 + t * abs(best))
         rule.set_data([-t - 4, -t, t, t + 4], [-4, 0, 0, 4])
         set_dots(here, z, best)
-        where = "exactly 0, in the kink" if best == 0 else f"{best:.2f}, which is t nearer to 0"
+        where = "exactly 0, in the corner" if best == 0 else f"{best:.2f}, which is t nearer to 0"
         return f"z = {z:z.2f}, t = {t:.2f}: the minimum is at {where}."
 
     presets = {"shrunk": {"t": 0.5}, "just caught": {"t": 1.5}, "held at zero": {"t": 2.5}}
@@ -67,15 +67,15 @@ def race(data: Dataset, lam1: float = 5, lam2: float = 1) -> Scene:
             proximal_gradient(X, y, lam1, lam2, epochs),
             coordinate_descent(X, y, lam1, lam2, epochs),
         ]
-        gaps = [(problem.loss(path, lam1, lam2) - least).clip(1e-10) for path in paths]
+        gaps = [(problem.loss(path, lam1, lam2) - least).clip(1e-9) for path in paths]
         return [(gap, (path[:, 1:] == 0).sum(1)) for gap, path in zip(gaps, paths, strict=True)]
 
     figure, (left, right) = panels("The loss", "Coefficients that are exactly zero")
     colors = {"subgradient": ERROR, "proximal gradient": FIT, "coordinate descent": RIVAL}
     log_axis(left, "x", 1, 3000, "epoch")
-    log_axis(left, "y", 1e-10, 1000, "loss above the least", floor=True)
+    log_axis(left, "y", 1e-9, 1000, "loss above the least", capped=True)
     log_axis(right, "x", 1, 3000, "epoch")
-    key(left, colors, "lower left")
+    key(left, colors)
     right.set(ylabel="zeros", ylim=(-1, len(best)))
     right.axhline(zeros, color=EXACT, ls="--", lw=1)
     right.text(1, zeros + 0.5, f"the exact solution has {zeros}")
@@ -89,7 +89,7 @@ def race(data: Dataset, lam1: float = 5, lam2: float = 1) -> Scene:
             for line, end, values in zip(parts[:2], parts[2:], (gaps, counts), strict=True):
                 line.set_data(drawn, values[drawn])
                 set_dots(end, epochs, values[epochs])
-            gap = "under 1e-10" if gaps[epochs] == 1e-10 else f"{gaps[epochs]:.2g}"
+            gap = "under 1e-9" if gaps[epochs] == 1e-9 else f"{gaps[epochs]:.2g}"
             words.append(f"{name}: gap {gap}, zeros {counts[epochs]}")
         return f"Epoch {epochs}. {'. '.join(word.capitalize() for word in words)}."
 

@@ -52,10 +52,10 @@ def your_table(table: Table) -> Scene:
     lams = np.geomspace(10, 1e-4, 26)
     paths = np.array([solve(everything, lam, mix)[1:] for mix in (0, 1) for lam in lams])
     top = np.argsort(-np.abs(solve(everything, 0.01, 0)[1:]).round(9), kind="stable")[:12]
-    figure, (left, middle, right) = panels("Largest coefficients", "Held-out rows", "The error")
+    figure, (left, middle, right) = panels("Coefficients", "Held-out rows", "The error")
     names = prepare.get_feature_names_out()[top].tolist()
-    show = named_bars(left, names, np.abs(paths[:, top]).max())
-    left.set_xlabel("standardised coefficient")
+    show = named_bars(left, names, spread * np.abs(paths[:, top]).max())
+    left.set_xlabel("per standard deviation")
     ends = np.array([actual.min(), actual.max()]) + spread * np.array([-0.7, 0.7])
     middle.plot(ends, ends, "--", color=EXACT, lw=1)
     middle.set_xlabel(f"actual {table.target}"[:30], parse_math=False)
@@ -63,7 +63,7 @@ def your_table(table: Table) -> Scene:
     middle.locator_params(nbins=4)
     for mix, color in (0, DATA), (1, RIVAL):
         right.plot(lams, [validate(lam, mix)[0] for lam in lams], color=color, lw=1.5)
-    key(right, {"ridge": DATA, "lasso": RIVAL, "your mix": FIT}, "best")
+    key(right, {"ridge": DATA, "lasso": RIVAL}, "best")
     log_axis(right, "x", 1e-4, 10, "λ per row")
     right.set_ylabel("cross-validated RMSE")
     guesses, here = dot(middle, HELD_OUT, 5), dot(right, FIT)
@@ -72,7 +72,7 @@ def your_table(table: Table) -> Scene:
         if not (lam >= 0 and 0 <= mix <= 1):
             raise ValueError("lam must not be negative, and mix must be from 0 to 1.")
         w, (error, beta) = solve(everything, lam, mix)[1:], validate(lam, mix)
-        show(w[top])
+        show(spread * w[top])
         set_dots(guesses, actual, spread * (X_sample @ beta))
         set_dots(here, lam, error)
         return (

@@ -22,6 +22,8 @@ from .panels import (
     some_epochs,
 )
 
+FLOOR = 0.01  # an MSE this close to the least counts as having arrived
+
 
 class Line:
     """A data set with one feature, and its least squares line."""
@@ -61,14 +63,13 @@ class Line:
 class Runs(Line):
     """Three panels that follow solvers: their lines, their paths on the contours, their losses."""
 
-    def __init__(self, data: Dataset, most_epochs: int, floor: float) -> None:
+    def __init__(self, data: Dataset, most_epochs: int) -> None:
         super().__init__(data)
         self.figure, self.axes = panels("The fit", "The path", "The loss")
-        self.floor = floor
         self.draw_rows(self.axes[0])
         self.draw_surface(self.axes[1])
         log_axis(self.axes[2], "x", 1, most_epochs, "epoch")
-        log_axis(self.axes[2], "y", floor, 1e6, "MSE above the least", floor=True)
+        log_axis(self.axes[2], "y", FLOOR, 1e6, "MSE above the least", capped=True)
         self.flag = flag(self.axes[2])
         self.labels: dict[str, str] = {}
         key(self.axes[0], {"least squares": EXACT}, "upper left")
@@ -85,8 +86,10 @@ class Runs(Line):
         def show(path: Array) -> str:
             epochs = some_epochs(len(path) - 1)
             drawn = path[epochs]
-            drawn[np.abs(drawn) > 1e10] = np.nan  # so far out that drawing it would lose digits
-            excess = np.maximum(self.problem.mse(drawn) - self.least, self.floor)
+            excess = np.fmin(self.problem.mse(drawn) - self.least, 1e6).clip(FLOOR)
+            if np.abs(drawn[-1]).max() > 1e9 or np.isnan(drawn[-1, 0]):
+                drawn[1] /= max(1, np.abs(drawn[1]).max() / 1e9)  # keep the way that it left,
+                drawn[np.abs(drawn) > 1e10] = np.nan  # and drop what is too far out to draw
             fit.set_data(self.ends[:, 1], self.ends @ drawn[-1])
             trail.set_data(drawn[:, 1], drawn[:, 0])
             loss.set_data(epochs[1:], excess[1:])

@@ -66,24 +66,27 @@ def set_dots(line: Line2D, x: ArrayLike, y: ArrayLike) -> None:
 
 
 def flag(ax: Axes) -> Text:
-    """Add a moving word of warning at the top of a panel."""
+    """Add a moving word of warning at the lower left of a panel."""
     look: dict[str, Any] = {"color": ERROR, "size": 15, "weight": "bold", "animated": True}
-    return ax.text(0.97, 0.7, "", transform=ax.transAxes, ha="right", zorder=9, **look)
+    return ax.text(0.04, 0.3, "", transform=ax.transAxes, zorder=9, **look)
 
 
-def key(ax: Axes, labels: dict[str, str], loc: Any = "upper right") -> None:
+def key(ax: Axes, labels: dict[str, str], loc: Any = "lower left") -> None:
     """Name moving lines, each in its own colour."""
     handles = [Line2D([], [], color=color) for color in labels.values()]
     ax.legend(handles, labels, loc=loc, labelcolor="linecolor", handlelength=1, borderaxespad=0)
 
 
-def log_axis(ax: Axes, name: str, low: float, high: float, label: str, floor: bool = False) -> None:
-    """Make the axis `name`, "x" or "y", logarithmic. A `floor` stands for all values below it."""
+def log_axis(
+    ax: Axes, name: str, low: float, high: float, label: str, capped: bool = False
+) -> None:
+    """Make the axis `name`, "x" or "y", logarithmic. If `capped`, its ends stand for all beyond."""
     powers = np.arange(np.ceil(np.log10(low)), np.log10(high) + 1e-9).astype(int)
     powers = powers[:: 1 + (len(powers) - 1) // (6 if name == "y" else 5)]
     raised = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
     texts = [f"{10.0**p:g}" if -4 < p < 4 else "10" + str(p).translate(raised) for p in powers]
-    texts[0] = "≤ " * floor + texts[0]
+    if capped:
+        texts[0], texts[-1] = f"≤ {texts[0]}", f"≥ {texts[-1]}"
     margin = (high / low) ** 0.025
     ax.set(**{f"{name}scale": "log", f"{name}label": label})
     ax.set(**{f"{name}ticks": 10.0**powers, f"{name}ticklabels": texts})
@@ -126,6 +129,8 @@ def students_path(solver: Solver, X: Array, y: Array, *settings: Any, **named: A
             f"Your solver returned shape {path.shape}, but a path has shape {shape}: "
             "the start, then one row for each epoch."
         )
+    if path[0].any() and (path == path[0]).all():
+        raise ValueError("Every row of your path is the same. Does -= change one array in place?")
     return path
 
 

@@ -135,7 +135,8 @@ def _target(column: pd.Series) -> tuple[Array, tuple[str, str] | None]:
     if column.dtype != float:
         raise ValueError(
             f"The target {column.name!r} is text with {len(values):,} values, such as "
-            f"{', '.join(repr(v[:30]) for v in values[:4])}. Choose numbers, or two classes."
+            f"{', '.join(repr(v[:30]) for v in values[:4])}. Choose numbers, or two classes, "
+            "each spelled in one way."
         )
     return column.to_numpy(float), None
 
