@@ -9,7 +9,9 @@ dependencies:
   - matplotlib-base>=3.10
   - numpy>=2.0
   - pandas>=3.0
+  - pillow>=10
   - scikit-learn>=1.8
+  - scipy>=1.13
   - pip
   - pip:
       - chardet>=7.8

@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.artist import Artist
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
-from numpy.typing import NDArray
 from PIL import Image
 
 DPI = 200  # twice the pixels that the picture takes up, so that it is sharp on any screen
@@ -45,8 +44,8 @@ class Layers:
         for artist in self.moving:
             artist.set_in_layout(False)
         figure.set_dpi(DPI)
-        self._pixels = _pixels(figure)
-        self.background = _png(self._pixels)
+        self._painted = _paint(figure)
+        self.background = _png(self._painted)
         figure.set_layout_engine("none")  # the axes now stay where the background has them
         for ax in figure.axes:
             ax.set_autoscale_on(False)
@@ -67,17 +66,17 @@ class Layers:
 
     def still(self, caption: str, with_moving: bool) -> bytes:
         """Return one PNG of both layers, with a caption below."""
-        self.figure.set_dpi(DPI)
-        canvas = FigureCanvasAgg(self.figure)
-        renderer = canvas.get_renderer()
-        np.asarray(renderer.buffer_rgba())[:] = self._pixels
-        for artist in self.moving if with_moving else []:
-            artist.draw(renderer)
-        self.figure.set_dpi(72)
         lines = [part for line in caption.splitlines() for part in textwrap.wrap(line, 135)]
         strip = Figure((self.figure.get_figwidth(), 0.1 + 0.18 * len(lines)), DPI, facecolor="w")
         strip.text(0.01, 0.5, "\n".join(lines), va="center", size=9, color="k", parse_math=False)
-        return _png(np.vstack([renderer.buffer_rgba(), _pixels(strip)]))
+        self.figure.set_dpi(DPI)
+        clean = self._painted.copy_from_bbox(self.figure.bbox)
+        for artist in self.moving if with_moving else []:
+            artist.draw(self._painted)
+        png = _png(self._painted, _paint(strip))
+        self._painted.restore_region(clean)
+        self.figure.set_dpi(72)
+        return png
 
 
 class _Renderer(RendererSVG):
@@ -94,13 +93,14 @@ class _Renderer(RendererSVG):
         pass
 
 
-def _pixels(figure: Figure) -> NDArray[np.uint8]:
+def _paint(figure: Figure) -> RendererAgg:
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
-    return np.array(canvas.buffer_rgba())
+    return canvas.get_renderer()
 
 
-def _png(pixels: NDArray[np.uint8]) -> bytes:
-    file = io.BytesIO()
-    Image.fromarray(pixels).convert("RGB").save(file, "png", compress_level=4)
+def _png(*parts: RendererAgg) -> bytes:
+    """Stack pictures into one PNG. With 256 colours it is a third of the size, and quicker made."""
+    image, file = Image.fromarray(np.vstack([part.buffer_rgba() for part in parts])), io.BytesIO()
+    image.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE).save(file, "png")
     return file.getvalue()

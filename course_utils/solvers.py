@@ -12,6 +12,7 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.linalg import blas
 
 from .exact import Problem, least_squares
 from .inputs import Array, design, new_path, not_negative, whole
@@ -116,11 +117,12 @@ def subgradient(
     X, y = design(X, y, penalised=True)
     l1, l2 = _penalties(X, lam1, lam2)
     path = new_path(X, epochs, start)
-    gradient, beta = _smooth_gradient(X, y, l2), path[0]
+    gradient, beta = _smooth_gradient(X, y, l2), path[0].copy()
     for k, step in enumerate(_schedule(eta, decay)(np.arange(epochs)).tolist(), 1):
-        g = gradient(beta) + l1 * np.sign(beta)
-        if length := g.dot(g) ** 0.5:
-            beta = beta - g * (step / length)
+        g = gradient(beta)
+        g += l1 * np.sign(beta)
+        if length := blas.dnrm2(g):  # on short vectors, BLAS saves numpy's cost for each call
+            beta = blas.daxpy(g, beta, len(g), -step / length)  # β − step · g/length
         path[k] = beta
     return path
 
@@ -192,8 +194,8 @@ def _smooth_gradient(X: Array, y: Array, l2: Array) -> Callable[[Array], Array]:
     """Return the function β ↦ Xᵀ(Xβ − y) + λ₂β, through XᵀX where that is smaller than X."""
     if len(X) < len(X.T):
         return lambda beta: X.T @ (X @ beta - y) + l2 * beta
-    hessian, moment = X.T @ X + np.diag(l2), X.T @ y
-    return lambda beta: hessian.dot(beta) - moment
+    hessian, moment = np.asfortranarray(X.T @ X + np.diag(l2)), X.T @ y
+    return lambda beta: blas.dgemv(1.0, hessian, beta, -1.0, moment)  # hessian @ β − moment
 
 
 def _sgd_by_steps(X: Array, y: Array, rows: NDArray, rates: Array, path: Array) -> None:
