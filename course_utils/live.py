@@ -55,8 +55,9 @@ class Live(widgets.VBox):
         self.frame = widgets.HTML()
         self._controls = [s for s in sliders.values() if isinstance(s, widgets.Widget)]
         buttons = []
-        for label, values in scene.presets.items():
-            if all(_can_take(sliders.get(name), value) for name, value in values.items()):
+        for label, wanted in scene.presets.items():
+            values = {name: _nearest(sliders.get(name), value) for name, value in wanted.items()}
+            if None not in values.values():
                 buttons.append(widgets.Button(description=label))
                 buttons[-1].on_click(partial(self._preset, values))
         rows = {"sliders": self._controls, "presets": buttons, "picture": [background, self.frame]}
@@ -121,10 +122,14 @@ class Live(widgets.VBox):
             del self.scene, self.sliders, self.frame, self._layers, self._controls
 
 
-def _can_take(slider: Any, value: Any) -> bool:
-    """Say whether a preset's value lies within the range that the slider was given."""
-    if isinstance(slider, widgets.FloatLogSlider):
-        return slider.min - 1e-9 <= math.log(value or 1e-300, slider.base) <= slider.max + 1e-9
-    if isinstance(slider, widgets.IntSlider | widgets.FloatSlider):
-        return slider.min <= value <= slider.max
-    return isinstance(slider, widgets.Checkbox)
+def _nearest(slider: Any, value: Any) -> Any:
+    """Return the slider's step nearest to a preset's value, or None if it cannot go there."""
+    log = isinstance(slider, widgets.FloatLogSlider)
+    if not (log or isinstance(slider, widgets.IntSlider | widgets.FloatSlider)):
+        return value if isinstance(slider, widgets.Checkbox) else None
+    place = math.log(max(value, 1e-300), slider.base) if log else value
+    if slider.step:
+        place = round(slider.min + slider.step * round((place - slider.min) / slider.step), 12)
+    if not slider.min - 1e-9 <= place <= slider.max + 1e-9:
+        return None
+    return slider.base**place if log else place

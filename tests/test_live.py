@@ -45,6 +45,12 @@ def test_only_presets_within_the_sliders_range_are_offered():
     assert (button.description, widget.caption) == ("low", "<b> at 1")
 
 
+def test_a_preset_lands_on_one_of_the_sliders_steps():
+    widget = live(level(), height=widgets.FloatLogSlider(10, min=0, max=3, step=0.5))
+    widget.children[1].children[1].click()
+    assert widget.sliders["height"].value == 100
+
+
 @pytest.mark.parametrize("error", [ValueError("<img src=x>"), KeyboardInterrupt(), SystemExit()])
 def test_an_error_shows_as_text_and_the_next_move_recovers(error):
     widget = live(level(error), height=(0, 10))

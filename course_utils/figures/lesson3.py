@@ -1,5 +1,7 @@
 """Lesson 3: stochastic gradient descent and mini-batches."""
 
+import numpy as np
+
 from ..data import Dataset
 from ..scene import Scene
 from ..solvers import batch_gd, sgd
@@ -28,7 +30,7 @@ def stochastic(data: Dataset, solver: Solver | None = None) -> Scene:
         steps = f"η stays at {eta:.3g}" if constant else f"η falls from {eta:.3g} to {last:.2g}"
         text = f"{steps}. Epoch {epochs}: {reference(path)}, against {runs.least:.1f} at best."
         warning = ""
-        if runs.ran_away(path) and last * longest < 1:
+        if runs.ran_away(path) and last * longest < 1 and np.isfinite(path[-1]).all():
             warning = "thrown far off"
             text += " The first steps were too long, and it has not found its way back."
         elif runs.ran_away(path):

@@ -66,7 +66,7 @@ def overfitting() -> Scene:
         bias, variance = errors(lam)
         set_dots(here, lam, bias + variance)
         return (
-            f"λ₂ = {lam:.2g}: bias² {bias:.3f} + variance {variance:.3f} = {bias + variance:.3f}."
+            f"λ₂ = {lam:.4g}: bias² {bias:.3f} + variance {variance:.3f} = {bias + variance:.3f}."
         )
 
     presets = {"overfit": {"lam": 1e-9}, "about right": {"lam": 10**-1.7}, "underfit": {"lam": 100}}
@@ -119,7 +119,7 @@ def penalty_path(data: Dataset, penalty: str) -> Scene:
         set_dots(on_train, lam, seen)
         set_dots(on_held, lam, unseen)
         return (
-            f"{symbol} = {lam:.3g}: {(w == 0).sum()} of {len(w)} coefficients are exactly zero. "
+            f"{symbol} = {lam:.4g}: {(w == 0).sum()} of {len(w)} coefficients are exactly zero. "
             f"Training MSE {seen:.0f}, cross-validated MSE {unseen:.0f}."
         )
 

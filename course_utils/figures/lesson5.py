@@ -105,7 +105,7 @@ def subgradient_steps(data: Dataset, solver: Solver | None = None) -> Scene:
         width = min(160 / len(columns), 14) / len(labels)
         heights, loss, score = (
             bars(left, color, width),
-            mover(middle, color),
+            mover(middle, color, lw=3.5 if place < len(labels) else 1.5),
             bars(right, color, 12),
         )
         now, x = dot(middle, color, 7), columns + (place - 1.5) * 0.36 * (len(labels) - 1)

@@ -47,7 +47,10 @@ def threshold() -> Scene:
         where = "exactly 0, in the corner" if best == 0 else f"{best:.2f}, which is t nearer to 0"
         return f"z = {z:z.2f}, t = {t:.2f}: the minimum is at {where}."
 
-    presets = {"shrunk": {"t": 0.5}, "just caught": {"t": 1.5}, "held at zero": {"t": 2.5}}
+    presets = {
+        name: {"t": t, "z": 1.5}
+        for name, t in [("shrunk", 0.5), ("just caught", 1.5), ("held at zero", 2.5)]
+    }
     text = "A parabola plus t|w| with its minimum, and that minimum as a function of z."
     return Scene(figure, update, text, presets)
 
