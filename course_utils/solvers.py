@@ -70,7 +70,7 @@ def sgd(
     rng = np.random.default_rng(seed)
     m, columns = X.shape
     updates = -(-m // batch_size)
-    run = _sgd_by_maps if columns**2 * max(columns, batch_size) <= 500 else _sgd_by_steps
+    run = _sgd_by_maps if columns**2 * max(columns, batch_size) <= 500 else _sgd_by_blocks
     block = max(1, 2**16 // (m * columns))  # this many epochs at a time fit in the CPU's cache
     for first in range(0, epochs, block):
         count = min(block, epochs - first)
@@ -198,12 +198,24 @@ def _smooth_gradient(X: Array, y: Array, l2: Array) -> Callable[[Array], Array]:
     return lambda beta: blas.dgemv(1.0, hessian, beta, -1.0, moment)  # hessian @ β − moment
 
 
-def _sgd_by_steps(X: Array, y: Array, rows: NDArray, rates: Array, path: Array) -> None:
-    """Fill `path` from its first row on. `rows` has shape (epochs, updates, batch size)."""
-    beta = path[0].copy()
-    for epoch, drawn in enumerate(rows):
-        for batch, targets, rate in zip(X[drawn], y[drawn], rates[epoch].tolist(), strict=True):
-            beta -= ((batch.dot(beta) - targets) * rate).dot(batch)
+def _sgd_by_blocks(X: Array, y: Array, rows: NDArray, rates: Array, path: Array) -> None:
+    """Fill `path` from its first row on. `rows` has shape (epochs, updates, batch size).
+
+    An update with row s changes the error of a later row t by −rate · error · (xₛ · xₜ). So one
+    triangular system gives the errors that a whole block of updates will meet.
+    """
+    beta, (_, updates, b) = path[0].copy(), rows.shape
+    together = max(1, 48 // b)
+    earlier = np.kron(np.tri(together, k=-1), np.ones((b, b) if together > 1 else (0, 0)))
+    for epoch in range(len(rows)):
+        for first in range(0, updates, together):
+            drawn = rows[epoch, first : first + together].ravel()
+            block, rate = X[drawn], rates[epoch, first : first + together].repeat(b)
+            errors = block.dot(beta) - y[drawn]
+            if (size := len(drawn)) > b:
+                effects = block.dot(block.T) * rate * earlier[:size, :size]
+                errors = blas.dtrsv(effects, errors, lower=True, diag=True)
+            beta -= (rate * errors).dot(block)
         path[epoch + 1] = beta
 
 
