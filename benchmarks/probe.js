@@ -37,6 +37,15 @@
     probe.reset();
     return { ms: probe.painted - probe.pressed, bytes };
   };
+  // After a run, JupyterLab polls for hidden outputs during 1,000 frames. Wait until it stops.
+  probe.calm = async () => {
+    const pause = () => new Promise((done) => setTimeout(done, 300));
+    for (let tries = 0; tries < 100; tries++) {
+      const before = requestAnimationFrame(() => {});
+      await pause();
+      if (requestAnimationFrame(() => {}) - before < 4) return;
+    }
+  };
   probe.reset = () => Object.assign(probe, { pictures: 0, messages: [] });
   probe.stop = () => {
     observer.disconnect();

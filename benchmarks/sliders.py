@@ -17,7 +17,7 @@ from tests.lab import QUIET, Notebook, Server, find_chromium
 from .references import REFERENCES, SET_UP
 
 PROBE = Path(__file__).with_name("probe.js").read_text("utf-8")
-PRESSES, DRAG_SECONDS = 9, 1.5
+PRESSES, DRAG_SECONDS = 13, 1.5
 Row = dict[str, Any]
 
 
@@ -60,6 +60,7 @@ def measure(notebook: Notebook, figure: Locator, with_ends: bool) -> list[Row]:
     """Measure each slider from its default, then at both its ends with the most epochs."""
     notebook.show(figure)
     figure.evaluate(PROBE)
+    notebook.page.evaluate("probe.calm()")
     sliders = {s.locator("label").inner_text(): s for s in figure.locator(".widget-slider").all()}
     defaults = {name: s.locator(".widget-readout").inner_text() for name, s in sliders.items()}
     rows = []

@@ -146,6 +146,20 @@ def test_two_figures_a_fast_drag_and_a_busy_kernel(browser, request, which):
         assert picture(second) == picture(first) != untouched
 
 
+def test_a_drag_does_not_swap_and_refetch_the_tabs_icon(browser, server):
+    cell = "live(figures.descent(bmi), epochs=epochs())"
+    with server.open(browser, server.write("quiet.ipynb", IMPORTS, cell)) as notebook:
+        notebook.run_all()
+        icon = notebook.page.locator("link[rel='icon']")
+        icon.evaluate(
+            "icon => { window.swaps = 0; new MutationObserver(() => swaps++)"
+            ".observe(icon, {attributes: true}) }"
+        )
+        notebook.drag(notebook.figures.locator(".widget-slider"), 0.2, 0.8, steps=10)
+        notebook.settle()
+        assert notebook.page.evaluate("swaps") == 0
+
+
 def test_the_keyboard_alone_works_a_figure(browser, server):
     cell = "live(figures.training_size(bmi), m=IntSlider(5, min=2, max=342))"
     with server.open(browser, server.write("keys.ipynb", IMPORTS, cell)) as notebook:
