@@ -2,6 +2,7 @@
 
 import ast
 import random
+import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -17,7 +18,8 @@ from tests.lab import QUIET, Notebook, Server, find_chromium
 from .references import REFERENCES, SET_UP
 
 PROBE = Path(__file__).with_name("probe.js").read_text("utf-8")
-PRESSES, DRAG_SECONDS = 13, 1.5
+PRESSES = 10  # the shortest slider has this many steps to the right of its default
+DRAG_SECONDS = 1.5
 Row = dict[str, Any]
 
 
@@ -123,6 +125,7 @@ def report(browser: Browser, server: Server, chosen: list[str], full: bool) -> N
         if place % 3 == 0:  # spread the references over the run, as the machine's mood changes
             for way, rows in measure_references(browser, server).items():
                 references[way] += rows
+        print(f"Measuring {lesson.stem}", file=sys.stderr, flush=True)
         lessons[lesson.stem] = measure_lesson(browser, server, lesson, full)
     sliders = [row for lesson in lessons.values() for row in lesson["sliders"]]
 

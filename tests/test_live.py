@@ -76,7 +76,9 @@ def test_the_still_picture_holds_the_moving_parts():
     for height in 2, 8:
         widget.sliders["height"].value = height
         bundle, _ = widget._repr_mimebundle_()
-        pixels = np.array(Image.open(io.BytesIO(base64.b64decode(bundle["image/png"]))).convert("RGB"))
+        pixels = np.array(
+            Image.open(io.BytesIO(base64.b64decode(bundle["image/png"]))).convert("RGB")
+        )
         rows.append((np.abs(pixels - [255, 0, 0]) < 20).all(axis=2).nonzero()[0])
     assert rows[1].max() < rows[0].min()
     assert bundle["text/plain"] == 'A "red" line.\n<b> at 8'
