@@ -7,6 +7,7 @@ from contextlib import redirect_stdout
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import matplotlib
 import matplotlib.pyplot as plt
@@ -37,7 +38,7 @@ def python_blocks(markdown):
 def execute(sources):
     """Run cells as a kernel would. Return their names, printed text and live figures."""
     names, values, printed = {}, [], io.StringIO()
-    with redirect_stdout(printed), matplotlib.rc_context():
+    with redirect_stdout(printed), matplotlib.rc_context(), patch.object(plt, "show"):
         for source in sources:
             tree = ast.parse(source)
             last = tree.body.pop() if isinstance(tree.body[-1], ast.Expr) else None
