@@ -59,9 +59,8 @@ class Layers:
         for artist in self.moving if with_moving else []:
             artist.draw(renderer)
         renderer.finalize()
-        body = text.getvalue().partition("</defs>")[
-            2
-        ]  # the header's <style> would restyle the page
+        # Leave out the header, whose <style> would restyle the whole page.
+        _, _, body = text.getvalue().partition("</defs>")
         return f'<svg viewBox="0 0 {width:g} {height:g}" aria-hidden="true">{body}'
 
     def still(self, caption: str, with_moving: bool) -> bytes:

@@ -52,6 +52,7 @@ def check(function: Function) -> Feedback:
 
 
 def _find_fault(function: Function, exercise: Exercise) -> str:
+    """Run the function on every case. Return what is wrong, or nothing."""
     names = list(inspect.signature(exercise.solution).parameters)
     wrong = []
     for case in exercise.cases():
@@ -88,8 +89,13 @@ def _find_fault(function: Function, exercise: Exercise) -> str:
             exercise.accepts(answer, *case) if exercise.accepts else _same(answer, expected)
         ):
             wrong.append((case, answer, expected))
-    if not wrong:
-        return ""
+    return _diagnose(function, exercise, names, wrong) if wrong else ""
+
+
+def _diagnose(
+    function: Function, exercise: Exercise, names: list[str], wrong: list[tuple[Any, Array, Array]]
+) -> str:
+    """Name the mistake that gives these wrong answers, or else show the first of them."""
     for message, mistake in (exercise.mistakes | _common_mistakes(exercise.solution)).items():
         if all(_same(answer, mistake(*case)) for case, answer, _ in wrong[:2]):
             return f"Not yet. {message}"
