@@ -10,7 +10,6 @@ from .panels import (
     DATA,
     EXACT,
     FIT,
-    YOURS,
     Solver,
     dot,
     log_axis,
@@ -18,7 +17,6 @@ from .panels import (
     panels,
     set_dots,
     some_epochs,
-    students_path,
     styled,
 )
 
@@ -30,7 +28,7 @@ def descent(data: Dataset, solver: Solver | None = None) -> Scene:
     X, y = runs.X, runs.y
     limit = 2 / np.linalg.eigvalsh(2 / len(y) * X.T @ X)[-1]
     reference = runs.add("gradient descent", FIT, 3 if solver else 1.5)
-    yours = solver and runs.add("your solver", YOURS)
+    yours = runs.add_yours(solver)
 
     def update(eta: float = 0.1, epochs: int = 2000) -> str:
         path = batch_gd(X, y, eta, epochs)
@@ -42,12 +40,8 @@ def descent(data: Dataset, solver: Solver | None = None) -> Scene:
             arrived = runs.problem.mse(path[-1]) - runs.least < FLOOR
             warning, verdict = "", "It has arrived" if arrived else "It is still on its way"
         text = f"η = {eta:.3g}, epoch {epochs}: {reference(path)}. {verdict}."
-        if solver and yours:
-            theirs = students_path(solver, X, y, eta, epochs)
-            text += f" Yours: {yours(theirs)}."
-            warning = warning or "yours diverges" * runs.ran_away(theirs)
         runs.flag.set_text(warning)
-        return text
+        return text + yours(eta, epochs)
 
     presets = {
         "too slow": {"eta": 0.01 * limit, "epochs": 2000},

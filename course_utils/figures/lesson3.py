@@ -6,7 +6,7 @@ from ..data import Dataset
 from ..scene import Scene
 from ..solvers import batch_gd, sgd
 from .line import Runs
-from .panels import FIT, RIVAL, YOURS, Solver, students_path, styled
+from .panels import FIT, RIVAL, Solver, styled
 
 
 @styled
@@ -19,7 +19,7 @@ def stochastic(data: Dataset, solver: Solver | None = None) -> Scene:
     X, y = runs.X, runs.y
     longest = (X**2).sum(axis=1).max()  # below η = 1/longest, no update can magnify an error
     reference = runs.add("SGD", FIT, 3 if solver else 1.5)
-    yours = solver and runs.add("your solver", YOURS)
+    yours = runs.add_yours(solver)
 
     def update(
         eta: float = 0.3, epochs: int = 20, decay: float = 500, constant: bool = False
@@ -36,12 +36,8 @@ def stochastic(data: Dataset, solver: Solver | None = None) -> Scene:
         elif runs.ran_away(path):
             warning = "diverges"
             text += " It diverges: the steps are too long."
-        if solver and yours:
-            theirs = students_path(solver, X, y, eta, epochs, decay=decay)
-            text += f" Yours: {yours(theirs)}."
-            warning = warning or "yours diverges" * runs.ran_away(theirs)
         runs.flag.set_text(warning)
-        return text
+        return text + yours(eta, epochs, decay=decay)
 
     presets: dict[str, dict] = {
         "settles": {"eta": 0.3, "epochs": 200, "decay": 500, "constant": False},

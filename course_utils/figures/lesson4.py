@@ -88,8 +88,8 @@ def penalty_path(data: Dataset, penalty: str) -> Scene:
     def measure(lam: float) -> tuple[Array, float, float]:
         pair = share * lam, (1 - share) * lam
         beta = everything.solve(*pair)
-        unseen = sum(float(held.mse(fit.solve(*pair))) for fit, held in folds) / len(folds)
-        return beta[1:], float(everything.mse(beta)), unseen
+        unseen = sum(held.mse(fit.solve(*pair)) for fit, held in folds) / len(folds)
+        return beta[1:], everything.mse(beta), unseen
 
     lams = np.geomspace(low, 1000, 121)
     paths, training, validated = map(np.array, zip(*map(measure, lams), strict=True))

@@ -11,6 +11,8 @@ from ..inputs import Array
 from .panels import (
     DATA,
     EXACT,
+    YOURS,
+    Solver,
     dot,
     flag,
     key,
@@ -20,6 +22,7 @@ from .panels import (
     panels,
     set_dots,
     some_epochs,
+    students_path,
 )
 
 FLOOR = 0.01  # an MSE this close to the least counts as having arrived
@@ -98,6 +101,20 @@ class Runs(Line):
             return self.words(path[-1])
 
         return show
+
+    def add_yours(self, solver: Solver | None) -> Callable[..., str]:
+        """Add a student's solver, if there is one. Return the function that runs and draws it."""
+        if solver is None:
+            return lambda *settings, **named: ""
+        show = self.add("your solver", YOURS)
+
+        def run(*settings: float, **named: float) -> str:
+            path = students_path(solver, self.X, self.y, *settings, **named)
+            if self.ran_away(path) and not self.flag.get_text():
+                self.flag.set_text("yours diverges")
+            return f" Yours: {show(path)}."
+
+        return run
 
     def ran_away(self, path: Array) -> bool:
         """Say whether a path ends with over ten times the MSE that it began with."""

@@ -58,7 +58,9 @@ def set_segments(line: Line2D, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: 
     points = np.full((2, np.broadcast(x0, y0, x1, y1).size, 3), np.nan)
     points[0, :, 0], points[1, :, 0], points[0, :, 1], points[1, :, 1] = x0, y0, x1, y1
     line.set_data(points[0].ravel()[:-1], points[1].ravel()[:-1])
-    line.get_path().should_simplify = False  # which would drop the strokes of no length
+    line.get_path().should_simplify = (
+        False  # which would drop the very short strokes that make dots
+    )
 
 
 def set_dots(line: Line2D, x: ArrayLike, y: ArrayLike) -> None:
@@ -134,8 +136,8 @@ def students_path(solver: Solver, X: Array, y: Array, *settings: Any, **named: A
     return path
 
 
-def number(value: float, decimals: int = 1) -> str:
+def number(value: float) -> str:
     """Format a number that may have run away."""
     if not np.isfinite(value):
         return "overflowed"
-    return f"{value:z.{decimals}f}" if abs(value) < 1e6 else f"{value:.0e}"
+    return f"{value:z.1f}" if abs(value) < 1e6 else f"{value:.0e}"
