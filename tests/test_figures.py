@@ -101,6 +101,12 @@ def test_an_unfinished_solver_is_explained(solver, words):
     assert words in live(figures.subgradient_steps(cu.breast_cancer(), solver)).caption
 
 
+def test_a_features_name_stays_text_on_its_path():
+    data = cu.diabetes()
+    data.features_train["$ paid_$"] = data.features_train.pop("bmi")  # not valid as mathtext
+    assert_sound(live(figures.penalty_path(data, "ridge")))
+
+
 def test_the_wrong_data_set_is_refused():
     with pytest.raises(ValueError, match="one feature"):
         figures.descent(cu.diabetes())

@@ -142,7 +142,8 @@ def _label_paths(ax: Axes, lams: Array, paths: Array, names: list[str]) -> None:
         color = colormaps["viridis"](0.75 * (3 * rank % len(order)) / len(order))
         ax.plot(lams, paths[:, j], color=color, lw=1.5, ls=["-", "--"][rank % 2])
         ax.plot([lams[0] / margin, lams[0]], [height, paths[0, j]], color=DATA, lw=0.5)
-        ax.text(lams[0] / margin, height, names[j], ha="right", va="center", size=10, c=color)
+        label = ax.text(lams[0] / margin, height, names[j], parse_math=False)
+        label.set(ha="right", va="center", size=10, color=color)
     ax.set(xlim=(lams[0] / margin**3.3, lams[-1] * 1.3), ylabel="coefficient")
 
 
