@@ -36,6 +36,13 @@ def position(control: Any) -> Any:
     return to_json(place, control) if to_json else place
 
 
+def same(a: Any, b: Any) -> bool:
+    """Compare two positions. The browser sends a float back with other last digits."""
+    if isinstance(a, int | float) and isinstance(b, int | float):
+        return math.isclose(a, b)
+    return a == b
+
+
 def value_at(control: Any, place: Any) -> Any:
     """Return the value that a control would have at a position, without moving it."""
     if trait(control) == "value":

@@ -1,6 +1,5 @@
 """Draw a scene's frame for any position of its sliders, without moving them."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,7 +44,7 @@ class Frames:
 
     def at(self, places: list[Any]) -> Frame:
         """Return the frame for these positions. The figure's artists are left showing it."""
-        if not all(map(_same, places, self._places)):
+        if not all(map(controls.same, places, self._places)):
             self._places, self._last = places, self._drawn(self._update(places))
         return self._last
 
@@ -61,6 +60,15 @@ class Frames:
                 if None not in places.values():
                     reachable[label] = places
         return reachable
+
+    def spec(self) -> dict[str, Any]:
+        """Return the part of the player's spec that is the same in Jupyter and on the website."""
+        return {
+            "description": self.scene.description,
+            "size": self.layers.size,
+            "panels": self.layers.panels,
+            "first": self.at(self.positions()).as_json(),
+        }
 
     def _update(self, places: list[Any]) -> Frame:
         values = {name: setting.value for name, setting in self._settings.items()}
@@ -81,10 +89,3 @@ class Frames:
                 return Frame(self.layers.svg(), frame.caption)
         except BaseException as error:
             return Frame.of_error(error)
-
-
-def _same(a: Any, b: Any) -> bool:
-    """Compare two positions. The browser sends a float back with other last digits."""
-    if isinstance(a, int | float) and isinstance(b, int | float):
-        return math.isclose(a, b)
-    return a == b

@@ -99,8 +99,8 @@ class Live(widgets.VBox):
 
     def _spec(self) -> dict[str, Any]:
         """Return all that the browser needs before it asks for a frame."""
-        layers = self.frames.layers
-        return {
+        background = b64encode(self.frames.layers.background).decode()
+        return self.frames.spec() | {
             "line": self._line.model_id,
             "sliders": [
                 {
@@ -113,12 +113,8 @@ class Live(widgets.VBox):
             ],
             "presets": list(self.frames.presets().items()),
             "ahead": self.scene.ahead,
-            "description": self.scene.description,
-            "background": f"data:image/png;base64,{b64encode(layers.background).decode()}",
-            "size": layers.size,
-            "panels": layers.panels,
+            "background": f"data:image/png;base64,{background}",
             "start": self.frames.positions(),
-            "first": self.frame.as_json(),
         }
 
     def _answer(self, line: widgets.Widget, request: dict[str, Any], buffers: object) -> None:
