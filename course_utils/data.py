@@ -1,11 +1,11 @@
 """The bundled data sets, each split once into training rows and test rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from sklearn.datasets import load_breast_cancer, load_diabetes
 from sklearn.model_selection import train_test_split
 
@@ -25,6 +25,8 @@ class Dataset:
     y_train: Array
     y_test: Array
     target: str
+    # A user's table brings its own folds, as scikit-learn's cv= takes them.
+    folds: list[tuple[NDArray, NDArray]] | None = field(default=None, kw_only=True)
 
     def __repr__(self) -> str:
         rows, columns = self.features_train.shape

@@ -174,9 +174,7 @@ def coordinate_descent(
 
 def _step_sizes(eta: float, decay: float | None, t: NDArray) -> Array:
     """Return the step size for each step count in t."""
-    if decay is None:
-        return np.full(t.shape, eta)
-    return eta / (1 + t / decay)
+    return eta / (1 + t / (decay or math.inf))
 
 
 def _penalties(X: Array, lam1: float, lam2: float) -> tuple[Array, Array]:

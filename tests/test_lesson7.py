@@ -10,6 +10,9 @@ from lessons import cells, code, execute, run
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from scipy.optimize import nnls
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import KFold, cross_val_score
+from sklearn.pipeline import make_pipeline
 
 import course_utils as cu
 from course_utils import figures
@@ -131,6 +134,13 @@ def test_ticks_say_where_they_are_at_any_scale():
         assert len(values) >= 2 and values == pytest.approx(axis.get_ticklocs(), abs=1e-9 * scale)
 
 
-def test_a_data_set_without_folds_is_refused():
-    with pytest.raises(ValueError, match="load_table"):
-        figures.your_table(cu.diabetes())
+def test_a_bundled_data_set_gets_the_folds_of_lesson_4():
+    data = cu.diabetes()
+    lam = 0.1 * len(data.y_train) * 4 / 5  # per row, for the rows that a round fits
+    model = make_pipeline(cu.preparation(), Ridge(alpha=lam))
+    folds = KFold(5, shuffle=True, random_state=0)
+    scores = cross_val_score(
+        model, data.features_train, data.y_train, cv=folds, scoring="neg_mean_squared_error"
+    )
+    caption = figures.your_table(data).update(lam=0.1, mix=0)
+    assert f"RMSE {np.sqrt(-scores.mean()):.2f};" in caption

@@ -35,42 +35,55 @@ def row_gradient(x: Array, target: float, beta: Array) -> Array:
     return 2 * x * (x @ beta - target)
 
 
-def _updates(
-    X: Array, y: Array, eta: float, epochs: int, decay: float, clock: Function = lambda t, m: t
+def _descend(
+    X: Array,
+    y: Array,
+    eta: float,
+    epochs: int,
+    b: int,
+    decay: float,
+    seed: int | None,
+    rounding: Function = ceil,
+    clock: Function = lambda t, updates: t,
+    every_update: bool = False,
 ) -> Array:
-    """Return β after every update. `clock` gives the count that the schedule sees at update t."""
-    m, betas = len(y), [np.zeros(X.shape[1])]
-    for t in range(epochs * m):
-        step = eta / (1 + clock(t, m) / decay)
-        betas.append(betas[-1] - step * row_gradient(X[t % m], y[t % m], betas[-1]))
-    return np.array(betas)
+    """Return the path. `clock` is what the schedule takes t for. With no seed, rows go in order."""
+    rng, updates = np.random.default_rng(seed), rounding(len(y) / b)
+    betas = [np.zeros(X.shape[1])]
+    for t in range(epochs * updates):
+        rows = [t % len(y)] if seed is None else rng.integers(len(y), size=b)
+        gradient = 2 / b * X[rows].T @ (X[rows] @ betas[-1] - y[rows])
+        betas.append(betas[-1] - eta / (1 + clock(t, updates) / decay) * gradient)
+    return np.array(betas if every_update else [betas[k * updates] for k in range(epochs + 1)])
 
 
-def _cyclic(X: Array, y: Array, *settings: Any, **options: Any) -> Array:
-    return _updates(X, y, *settings, **options)[:: len(y)]
+def _loop_mistakes(right: Function) -> dict[str, Function]:
+    """Return the slips that one row at a time and mini-batches have in common."""
+    return step_mistakes(right) | {
+        "The schedule restarts in each epoch. The count t must run on from one to the next.": (
+            partial(right, clock=lambda t, updates: t % updates)
+        ),
+        "t counts epochs here, but it should count every update.": (
+            partial(right, clock=lambda t, updates: t // updates)
+        ),
+        "The schedule is one update ahead. The first update has t = 0.": (
+            partial(right, clock=lambda t, updates: t + 1)
+        ),
+        "The step size never shrinks. Is the schedule there, and does t grow?": (
+            partial(right, clock=lambda t, updates: 0)
+        ),
+        "Every update is recorded. Keep the start, and then β at the end of each epoch.": (
+            partial(right, every_update=True)
+        ),
+    }
 
 
 @exercise(
     lambda rng, size: (*table(rng, size), 0.1 / (1 + size), 2 + size, 2 + 5 * size),
-    {
-        **step_mistakes(_cyclic),
-        "The schedule restarts in each epoch. The count t must run on from one to the next.": (
-            partial(_cyclic, clock=lambda t, m: t % m)
-        ),
-        "t counts epochs here, but it should count every update.": (
-            partial(_cyclic, clock=lambda t, m: t // m)
-        ),
-        "The schedule is one update ahead. The first update has t = 0.": (
-            partial(_cyclic, clock=lambda t, m: t + 1)
-        ),
-        "The step size never shrinks. Is the schedule there, and does t grow?": (
-            partial(_cyclic, clock=lambda t, m: 0)
-        ),
-        "Every update is recorded. Keep the start, and then β at the end of each epoch.": _updates,
-    },
+    _loop_mistakes(lambda *case, **slip: cyclic_sgd(*case, **slip)),
 )
-def cyclic_sgd(X: Array, y: Array, eta: float, epochs: int, decay: float) -> Array:
-    return _cyclic(X, y, eta, epochs, decay)
+def cyclic_sgd(X: Array, y: Array, eta: float, epochs: int, decay: float, **slip: Any) -> Array:
+    return _descend(X, y, eta, epochs, 1, decay, None, **slip)
 
 
 def _batches(rng: Generator, size: int) -> Case:
@@ -80,71 +93,30 @@ def _batches(rng: Generator, size: int) -> Case:
     return X, y, 0.1 / (1 + size), 2 + size, b, 2 + 5 * size, int(rng.integers(1, 100))
 
 
-def _minibatches(
-    X: Array,
-    y: Array,
-    eta: float,
-    epochs: int,
-    b: int,
-    decay: float,
-    seed: int,
-    rounding: Function = ceil,
-    clock: Function = lambda t, updates, b: t,
-    every_update: bool = False,
-) -> Array:
-    """Return the path. `clock` gives the count that the schedule sees at update t."""
-    rng, updates = np.random.default_rng(seed), rounding(len(y) / b)
-    betas = [np.zeros(X.shape[1])]
-    for t in range(epochs * updates):
-        rows = rng.integers(len(y), size=b)
-        gradient = 2 / b * X[rows].T @ (X[rows] @ betas[-1] - y[rows])
-        betas.append(betas[-1] - eta / (1 + clock(t, updates, b) / decay) * gradient)
-    return np.array(betas)[
-        np.arange(len(betas)) if every_update else np.arange(epochs + 1) * updates
-    ]
-
-
 @exercise(
     _batches,
     {
-        **step_mistakes(_minibatches),
+        **_loop_mistakes(_descend),
         "The rows' gradients are added up. Take their mean.": (
-            lambda X, y, eta, epochs, b, *rest: _minibatches(X, y, eta * b, epochs, b, *rest)
+            lambda X, y, eta, epochs, b, *rest: _descend(X, y, eta * b, epochs, b, *rest)
         ),
         "The gradient is divided by m, but a batch has only b rows.": (
-            lambda X, y, eta, epochs, b, *rest: _minibatches(
-                X, y, eta * b / len(y), epochs, b, *rest
-            )
+            lambda X, y, eta, epochs, b, *rest: _descend(X, y, eta * b / len(y), epochs, b, *rest)
         ),
         "An epoch is one update short: m/b is rounded down. Round it up.": (
-            partial(_minibatches, rounding=int)
+            partial(_descend, rounding=int)
         ),
         "Where b divides m, an epoch is one update too long. Rounding up is not adding 1.": (
-            partial(_minibatches, rounding=lambda ratio: int(ratio) + 1)
+            partial(_descend, rounding=lambda ratio: int(ratio) + 1)
         ),
         "An epoch has a single update here. It needs enough of them to read m rows.": (
-            partial(_minibatches, rounding=lambda ratio: 1)
-        ),
-        "The schedule restarts in each epoch. The count t must run on from one to the next.": (
-            partial(_minibatches, clock=lambda t, updates, b: t % updates)
-        ),
-        "t counts epochs here, but it should count every update.": (
-            partial(_minibatches, clock=lambda t, updates, b: t // updates)
+            partial(_descend, rounding=lambda ratio: 1)
         ),
         "t counts rows here, but it should count updates: one for each batch.": (
-            partial(_minibatches, clock=lambda t, updates, b: t * b)
-        ),
-        "The schedule is one update ahead. The first update has t = 0.": (
-            partial(_minibatches, clock=lambda t, updates, b: t + 1)
-        ),
-        "The step size never shrinks. Is the schedule there, and does t grow?": (
-            partial(_minibatches, clock=lambda t, updates, b: 0)
-        ),
-        "Every update is recorded. Keep the start, and then β at the end of each epoch.": (
-            partial(_minibatches, every_update=True)
+            lambda X, y, eta, epochs, b, decay, s: _descend(X, y, eta, epochs, b, decay / b, s)
         ),
         "The rows are drawn with the seed 0. Use the seed that is passed in.": (
-            lambda X, y, eta, epochs, b, decay, seed: _minibatches(X, y, eta, epochs, b, decay, 0)
+            lambda X, y, eta, epochs, b, decay, seed: _descend(X, y, eta, epochs, b, decay, 0)
         ),
     },
     ready_made=["sgd", "SGDRegressor"],
@@ -152,7 +124,7 @@ def _minibatches(
 def minibatch_sgd(
     X: Array, y: Array, eta: float, epochs: int, b: int, decay: float = 500, seed: int = 0
 ) -> Array:
-    return _minibatches(X, y, eta, epochs, b, decay, seed)
+    return _descend(X, y, eta, epochs, b, decay, seed)
 
 
 def _jittery_path(rng: Generator, size: int) -> Case:

@@ -21,17 +21,10 @@ from .parts import (
     named_bars,
     panels,
     set_dots,
+    short_name,
     styled,
 )
-from .penalties import (
-    PenaltyPath,
-    Scaled,
-    amount,
-    setting,
-    short_name,
-    slider_steps,
-    three_penalties,
-)
+from .penalties import PenaltyPath, Scaled, Validation, amount, setting
 
 # These tell one feature's path from another's, and mean nothing else. Neighbours differ in dashes.
 _PATH_COLORS = "#332288 #C9A227 #882255 #33A7C9 #117733 #EE6677 #555555 #AA4499 #8A8A1E #8C510A"
@@ -99,14 +92,12 @@ def penalty_path(data: Dataset, penalty: str) -> Scene:
     """Slider: `lam`, which is λ₂ when `penalty` is "ridge" and λ₁ when it is "lasso"."""
     if penalty not in ("ridge", "lasso"):
         raise ValueError(f'penalty must be "ridge" or "lasso", not {penalty!r}.')
-    table, steps = Scaled(data), slider_steps(penalty)
-    unit, everything = table.unit(penalty), Problem(table.X, table.y)
-    lams, folds = unit * steps, table.folds()
-    path = PenaltyPath(everything, penalty, lams)
-    rounds = [(PenaltyPath(fit, penalty, lams), held) for fit, held in folds]
-    training = everything.mse(path.betas)
-    validated = np.mean([held.mse(fit.betas) for fit, held in rounds], axis=0)
-    baseline = np.mean([held.mse(fit.solve(0, 0)) for fit, held in folds])
+    table = Scaled(data)
+    folds, everything = Validation(table, penalty), Problem(table.X, table.y)
+    unit, lams = folds.unit, folds.lams
+    path = PenaltyPath(everything, penalty == "lasso", lams)
+    training, validated = everything.mse(path.betas), folds.errors.mean(axis=0)
+    baseline = folds.at(0).mean()
 
     sizes = np.abs(path.betas[:, 1:])
     shares = sizes[sizes.any(axis=1)] / sizes[sizes.any(axis=1)].sum(axis=1, keepdims=True)
@@ -137,8 +128,7 @@ def penalty_path(data: Dataset, penalty: str) -> Scene:
 
     def update(lam: float = 0.1) -> str:
         beta = path.at(unit * lam)
-        seen = everything.mse(beta)
-        unseen = np.mean([held.mse(fit.at(unit * lam)) for fit, held in rounds])
+        seen, unseen = everything.mse(beta), folds.at(lam).mean()
         show(beta[1 + shown])
         cursor.set_data([unit * lam] * 2, heights)
         set_dots(on_train, unit * lam, seen)
@@ -149,9 +139,8 @@ def penalty_path(data: Dataset, penalty: str) -> Scene:
             f"{amount(unseen)} (least squares: {amount(baseline)})."
         )
 
-    presets = three_penalties(steps, validated)
     text = f"The {penalty} coefficients at one λ, their paths, and the error against λ."
-    return Scene(figure, update, text, presets, ahead=True)
+    return Scene(figure, update, text, folds.presets, ahead=True)
 
 
 def _label_paths(ax: Axes, lams: Array, paths: Array, names: list[str]) -> None:

@@ -10,6 +10,7 @@ from ..data import Dataset, add_bias, diabetes
 from ..exact import Problem
 from ..inputs import Array
 from ..player import Scene
+from .line import rings
 from .many_fits import three_fits
 from .parts import (
     DATA,
@@ -23,17 +24,10 @@ from .parts import (
     mover,
     panels,
     set_dots,
+    short_name,
     styled,
 )
-from .penalties import (
-    PenaltyPath,
-    Scaled,
-    amount,
-    setting,
-    short_name,
-    slider_steps,
-    three_penalties,
-)
+from .penalties import PenaltyPath, Scaled, Validation, amount, setting, slider_steps
 
 
 @styled
@@ -47,12 +41,10 @@ def circle_and_diamond(data: Dataset, features: tuple[str, str] | None = None) -
     names = [table.names[j] for j in pair]
     problem = Problem(add_bias(table.X[:, 1:][:, pair]), table.y)
     unit2, unit1 = table.unit("ridge"), table.unit("lasso", pair)
-    path = PenaltyPath(problem, "lasso", unit1 * slider_steps("lasso"))
+    path = PenaltyPath(problem, 1, unit1 * slider_steps("lasso"))
     best, least = problem.solve(0, 0)[1:], problem.mse(problem.solve(0, 0))
-    A = np.linalg.qr(table.centred[:, pair], mode="r") / np.sqrt(problem.m)  # excess MSE = ‖Ad‖²
-    angles = np.linspace(0, 2 * np.pi, 73)
-    circle = np.column_stack([np.cos(angles), np.sin(angles)])
-    ellipse, reach = np.linalg.solve(A, circle.T).T, np.abs(best).max()
+    hessian = 2 / problem.m * table.centred[:, pair].T @ table.centred[:, pair]
+    circle, reach = rings(np.zeros(2), 2 * np.eye(2), [1], points=72), np.abs(best).max()
     figure, axes = panels("Ridge: a circle (+ is least squares)", "The lasso: a diamond")
 
     def panel(ax: Axes, ball: Array, order: int) -> Callable[[Array], str]:
@@ -71,10 +63,10 @@ def circle_and_diamond(data: Dataset, features: tuple[str, str] | None = None) -
 
         def show(beta: Array) -> str:
             w = beta[1:]
-            radius = np.linalg.norm(A @ (w - best))
+            excess = (w - best) @ hessian @ (w - best) / 2
             budget.set_data(*(np.linalg.norm(w, order) * ball).T)
-            contour.set_data(*(best + radius * ellipse).T)
-            value.set_text(f"contour:\nMSE {amount(least + radius**2)}")
+            contour.set_data(*rings(best, hessian, [excess], points=72).T)
+            value.set_text(f"contour:\nMSE {amount(least + excess)}")
             set_dots(here, *w)
             sizes = [amount(size) if size else "exactly 0" for size in w]
             return f"{names[0]} {sizes[0]}, {names[1]} {sizes[1]}"
@@ -127,15 +119,12 @@ def _two_features(table: Scaled, features: Sequence[str] | None) -> list[int]:
 @styled
 def cross_validation(data: Dataset) -> Scene:
     """Slider: `lam`, the lasso's λ₁. It shows the folds, and the error on each."""
-    table, steps = Scaled(data), slider_steps("lasso")
-    unit = table.unit("lasso")
-    lams = unit * steps
-    rounds = [(PenaltyPath(fit, "lasso", lams), held) for fit, held in table.folds()]
-    errors = np.array([held.mse(fit.betas) for fit, held in rounds])
+    folds = Validation(Scaled(data), "lasso")
+    unit, lams, errors = folds.unit, folds.lams, folds.errors
     figure, (left, right) = panels("Each fold is held out once", "Each round's error, and the mean")
 
-    m, sizes = len(table.y), np.array([held.m for _, held in rounds])
-    places, starts = range(len(rounds)), sizes.cumsum() - sizes
+    m, sizes = len(data.y_train), np.array([held.m for _, held in folds.rounds])
+    places, starts = range(len(sizes)), sizes.cumsum() - sizes
     for place in places:
         colors = [HELD_OUT if fold == place else "#C8C8C8" for fold in places]
         left.barh(place, sizes, left=starts, height=0.85, color=colors, edgecolor="white")
@@ -148,7 +137,7 @@ def cross_validation(data: Dataset) -> Scene:
         for place, middle in enumerate(starts + sizes / 2)
     ]
     left.set_yticks(places, [f"round {place + 1}" for place in places])
-    left.set(xlim=(0, m), ylim=(len(rounds) - 0.5, -0.5), xticks=[*starts, m])
+    left.set(xlim=(0, m), ylim=(len(sizes) - 0.5, -0.5), xticks=[*starts, m])
     left.set_xlabel("training rows, shuffled")
     right.plot(lams, errors.T, color=HELD_OUT, lw=1, alpha=0.6)
     right.plot(lams, errors.mean(axis=0), color=HELD_OUT, lw=3.5)
@@ -157,19 +146,18 @@ def cross_validation(data: Dataset) -> Scene:
     each, mean = dot(right, HELD_OUT, 5), dot(right, FIT)
 
     def update(lam: float = 10) -> str:
-        now = np.array([held.mse(fit.at(unit * lam)) for fit, held in rounds])
+        now = folds.at(lam)
         for score, error in zip(scores, now, strict=True):
             score.set_text(amount(error) if 0.01 <= error < 1e5 else f"{error:.1e}")
-        set_dots(each, np.full(len(now), unit * lam), now)
+        set_dots(each, unit * lam, now)
         set_dots(mean, unit * lam, now.mean())
         return (
             f"{setting('lasso', lam, unit)}: the rounds score from {amount(now.min())} to "
             f"{amount(now.max())}. Their mean, the cross-validated MSE, is {amount(now.mean())}."
         )
 
-    presets = three_penalties(steps, errors.mean(axis=0))
     text = "The training rows cut into folds, and the lasso's error on each fold against λ."
-    return Scene(figure, update, text, presets, ahead=True)
+    return Scene(figure, update, text, folds.presets, ahead=True)
 
 
 @styled

@@ -1,13 +1,13 @@
 """Lesson 5: the lines that support |w|, the subgradient method, and scores turned into calls."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
-from sklearn.model_selection import KFold
 
 from ..data import Dataset, standardise
 from ..exact import Problem
@@ -35,6 +35,7 @@ from .parts import (
     students_path,
     styled,
 )
+from .penalties import rounds
 
 _LEAST_GAP, _MOST_GAP = 1e-4, 1e6  # the ends of the loss panel, in per cent
 
@@ -79,7 +80,7 @@ def subgradient_steps(data: Dataset, solver: Solver | None = None) -> Scene:
     A `solver(X, y, lam1, lam2, eta, epochs)` is drawn beside the reference.
     """
     require_solver(solver)
-    folds = _Folds(data)
+    score = _scorer(data)
     X, y = standardise(data)[0], data.y_train
     problem, columns = Problem(X, y), np.arange(1, X.shape[1], dtype=float)
     figure, (left, middle, right) = panels(
@@ -112,7 +113,7 @@ def subgradient_steps(data: Dataset, solver: Solver | None = None) -> Scene:
     def exact(lam1: float, lam2: float) -> tuple[Array, float, float]:
         """Return the exact β, its loss, and the accuracy of such fits on held-out folds."""
         best = problem.solve(lam1, lam2)
-        accuracy = np.mean((folds.scores(lam1, lam2, guess=best) > 0.5) == y)
+        accuracy = np.mean((score(lam1, lam2, guess=best) > 0.5) == y)
         return best, problem.loss(best, lam1, lam2), accuracy
 
     @lru_cache(maxsize=1)
@@ -247,29 +248,23 @@ def _outline(edges: Array, heights: Array) -> Array:
 
 def held_out_scores(data: Dataset, lam1: float, lam2: float) -> Array:
     """Score each training row with an elastic net that was scaled and fitted on the other folds."""
-    return _Folds(data).scores(lam1, lam2)
+    return _scorer(data)(lam1, lam2)
 
 
-class _Folds:
-    """The training rows of a classification problem in five folds, ready to be fitted often."""
+def _scorer(data: Dataset) -> Callable[..., Array]:
+    """Prepare the folds once. Return the function from λ₁, λ₂ and a guess at β to the scores."""
+    if set(data.y_train) != {0, 1}:
+        raise ValueError(
+            f"This figure classifies, but {data.target!r} is not a 0/1 outcome. "
+            "Choose a target with two values."
+        )
+    encoded = pd.get_dummies(data.features_train, dtype=float)  # the same columns in every round
+    parts = list(rounds(replace(data, features_train=encoded)))
 
-    def __init__(self, data: Dataset) -> None:
-        features, y = pd.get_dummies(data.features_train, dtype=float), data.y_train
-        if set(y) != {0, 1}:
-            raise ValueError(
-                f"This figure classifies, but {data.target!r} is not a 0/1 outcome. "
-                "Choose a target with two values."
-            )
-        self.rows, self.parts = len(y), []
-        # A table from load_table brings its own folds, which keep the copies of a row together.
-        folds = getattr(data, "folds", None) or KFold(5, shuffle=True, random_state=0).split(y)
-        for fit, held in folds:
-            fold = Dataset(features.iloc[fit], features.iloc[held], y[fit], y[held], data.target)
-            X_fit, X_held = standardise(fold)
-            self.parts.append((Problem(X_fit, y[fit]), held, X_held))
-
-    def scores(self, lam1: float, lam2: float, guess: Array | None = None) -> Array:
-        scores = np.empty(self.rows)
-        for problem, held, X_held in self.parts:
+    def score(lam1: float, lam2: float, guess: Array | None = None) -> Array:
+        scores = np.empty(len(encoded))
+        for problem, held, X_held in parts:
             scores[held] = X_held @ problem.solve(lam1, lam2, guess)
         return scores
+
+    return score

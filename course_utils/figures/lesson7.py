@@ -1,13 +1,12 @@
 """Lesson 7: the elastic net on a student's own table."""
 
-from decimal import Decimal
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 import numpy as np
 from matplotlib.axis import Axis
 from matplotlib.ticker import MaxNLocator
 
-from ..data import add_bias
+from ..data import Dataset, add_bias
 from ..exact import Problem
 from ..inputs import Array
 from ..player import Scene
@@ -22,22 +21,13 @@ from .parts import (
     log_axis,
     named_bars,
     panels,
+    readable,
     set_dots,
     styled,
 )
+from .penalties import PenaltyPath, rounds
 
-if TYPE_CHECKING:
-    from ..tables import Table
-
-_LAMS = np.geomspace(10, 1e-4, 26)
-
-
-def readable(value: float, digits: int = 4) -> str:
-    """Write a number to `digits` significant figures as people do: 253,300 or 0.00312."""
-    rounded = f"{value:z.{digits}g}"
-    if not 1e-9 <= abs(value) < 1e15:
-        return rounded
-    return f"{Decimal(rounded):,f}"
+_LAMS = np.geomspace(1e-4, 10, 26)
 
 
 def readable_ticks(axis: Axis, room: int = 60) -> None:
@@ -54,52 +44,40 @@ def readable_ticks(axis: Axis, room: int = 60) -> None:
     axis.set_ticks(ticks, [readable(tick, 12).replace("-", "−") for tick in ticks])
 
 
-class _Net:
-    """The elastic net on some rows, with λ counted per row.
+def _paths(problem: Problem) -> dict[float, PenaltyPath]:
+    """Return the paths of ridge, the lasso and an even mix, with λ counted per row."""
+    return {mix: PenaltyPath(problem, mix, _LAMS * problem.m) for mix in (0, 0.5, 1)}
 
-    A solve is quickest from a good guess. But where the lasso has many answers, the guess decides
-    which one comes out. So each guess comes from a path that was solved once, at the start.
-    """
 
-    def __init__(self, X: Array, y: Array) -> None:
-        self.problem = Problem(X, y)
-        self.paths = {mix: self._path(mix) for mix in (0, 0.5, 1)}
-
-    def _path(self, mix: float) -> Array:
-        betas: list[Array] = [np.zeros(self.problem.X.shape[1])]
-        for lam in _LAMS * self.problem.m:
-            betas.append(self.problem.solve(lam * mix, lam * (1 - mix), betas[-1]))
-        return np.array(betas[1:])
-
-    def solve(self, lam: float, mix: float) -> Array:
-        near = 1 if mix == 1 else 0.5
-        guess = self.paths[near][np.abs(_LAMS * near - lam * mix).argmin()]  # at a like λ₁
-        lam *= self.problem.m
-        return self.problem.solve(lam * mix, lam * (1 - mix), guess)
+def _solve(paths: dict[float, PenaltyPath], lam: float, mix: float) -> Array:
+    near = paths[1 if mix == 1 else 0.5]
+    return near.solve(lam * near.problem.m * mix, lam * near.problem.m * (1 - mix))
 
 
 @styled
-def your_table(table: "Table") -> Scene:
+def your_table(table: Dataset) -> Scene:
     """Sliders: `lam`, which is (λ₁ + λ₂)/m for a target of unit spread, and `mix`, λ₁'s share.
 
     The rows are boiled down once, so a move costs the same however many there are.
     """
     from ..tables import preparation  # here, so that the other lessons load no file reader
 
-    if not hasattr(table, "folds"):
-        raise ValueError("This figure needs a table from load_table, which comes with its folds.")
-    features, mean, spread = table.features_train, table.y_train.mean(), table.y_train.std()
+    prepare = preparation()
+
+    def matrices(part: Dataset) -> tuple[Array, Array]:
+        X = add_bias(prepare.fit_transform(part.features_train))
+        return X, add_bias(prepare.transform(part.features_test))
+
+    mean, spread = table.y_train.mean(), table.y_train.std()
     y, nets, judges = (table.y_train - mean) / spread, [], []
-    for fit, held in table.folds:
-        prepare = preparation()
-        nets.append(_Net(add_bias(prepare.fit_transform(features.iloc[fit])), y[fit]))
-        X_held = add_bias(prepare.transform(features.iloc[held]))
+    for fit, held, X_held in rounds(replace(table, y_train=y), matrices):
+        nets.append(_paths(fit))
         judges.append(Problem(X_held, y[held]))
     # Show up to 80 rows of the last fold, from its lowest target to its highest.
     ranks = np.linspace(0, len(held) - 1, min(len(held), 80)).astype(int)
     some = np.argsort(y[held], kind="stable")[ranks]
     X_some, actual = X_held[some], table.y_train[held][some]
-    everything = _Net(add_bias(prepare.fit_transform(features)), y)
+    everything = _paths(Problem(add_bias(prepare.fit_transform(table.features_train)), y))
 
     def rmse(betas: list[Array]) -> Array:
         """Cross-validate: `betas` has one β, or one path, for each fold."""
@@ -110,22 +88,24 @@ def your_table(table: "Table") -> Scene:
         return mean + spread * (beta @ X_some.T)
 
     figure, (left, middle, right) = panels("Coefficients", "Held-out rows", "The error")
-    top = np.argsort(-np.abs(everything.solve(0.01, 0)[1:]).round(9), kind="stable")[:12]
-    reach = spread * np.abs(np.vstack([*everything.paths.values()])[:, 1 + top]).max()
+    top = np.argsort(-np.abs(_solve(everything, 0.01, 0)[1:]).round(9), kind="stable")[:12]
+    reach = (
+        spread * np.abs(np.vstack([path.betas for path in everything.values()])[:, 1 + top]).max()
+    )
     show = named_bars(left, prepare.get_feature_names_out()[top].tolist(), reach or spread)
     left.set_xlabel("per standard deviation")
 
-    seen = np.append(actual, predict(np.vstack([*nets[-1].paths.values()])))
+    seen = np.append(actual, predict(np.vstack([path.betas for path in nets[-1].values()])))
     ends = np.array([seen.min(), seen.max()]) + spread * np.array([-0.3, 0.3])
     middle.plot(ends, ends, "--", color=EXACT, lw=1)
     middle.set_xlabel(f"actual {table.target}"[:30], parse_math=False)
     middle.set(ylabel="predicted", xlim=ends, ylim=ends)
 
-    curves = np.array([rmse([net.paths[mix] for net in nets]) for mix in (0, 0.5, 1)])
+    curves = np.array([rmse([net[mix].betas for net in nets]) for mix in (0, 0.5, 1)])
     right.plot(_LAMS, curves[0], color=DATA, lw=1.5)
     right.plot(_LAMS, curves[2], color=RIVAL, lw=1.5)
     key(right, {"ridge": DATA, "lasso": RIVAL}, "best")
-    log_axis(right, "x", _LAMS[-1], _LAMS[0], "λ per row")
+    log_axis(right, "x", _LAMS[0], _LAMS[-1], "λ per row")
     margin = 0.1 * np.ptp(curves) + 0.005 * spread
     right.set(ylabel="cross-validated RMSE", ylim=(curves.min() - margin, curves.max() + margin))
     for ax in left, middle:
@@ -137,8 +117,8 @@ def your_table(table: "Table") -> Scene:
     def update(lam: float = 0.01, mix: float = 0.5) -> str:
         if not (lam >= 0 and 0 <= mix <= 1):
             raise ValueError("lam must not be negative, and mix must be from 0 to 1.")
-        w = everything.solve(lam, mix)[1:]
-        betas = [net.solve(lam, mix) for net in nets]
+        w = _solve(everything, lam, mix)[1:]
+        betas = [_solve(net, lam, mix) for net in nets]
         error = float(rmse(betas))
         show(spread * w[top])
         set_dots(predictions, actual, predict(betas[-1]))

@@ -7,7 +7,6 @@ from scipy.special import stdtrit
 from ..data import Dataset, add_bias
 from ..inputs import Array
 from ..player import Scene
-from .lesson7 import readable
 from .parts import (
     DATA,
     ERROR,
@@ -22,6 +21,7 @@ from .parts import (
     log_axis,
     mover,
     panels,
+    readable,
     set_dots,
     set_segments,
     styled,

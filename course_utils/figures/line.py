@@ -66,7 +66,7 @@ def rings(centre: Array, hessian: Array, heights: ArrayLike, points: int = 48) -
     angles = np.append(np.linspace(0, 2 * np.pi, points + 1), np.nan)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
     ellipse = circle @ np.linalg.inv(np.linalg.cholesky(hessian / 2))  # the contour at height 1
-    return centre + np.concatenate([radius * ellipse for radius in np.sqrt(heights)])
+    return centre + np.concatenate([radius * ellipse for radius in np.sqrt(heights)])[:-1]
 
 
 def power_below(value: float) -> int:
@@ -143,9 +143,6 @@ class Line:
         """Return a round MSE that is about `excess` above the least."""
         return round(self.least + excess, -power_below(excess / 2))
 
-    def excess_axis(self, ax: Axes) -> None:
-        log_axis(ax, "y", self.floor, self.ceiling, "excess MSE", capped=True)
-
     def excess(self, path: Array) -> Array:
         """Return the excess MSE of each β, held between floor and ceiling even if it overflows."""
         return np.fmin(self.problem.mse(path) - self.least, self.ceiling).clip(self.floor)
@@ -172,7 +169,7 @@ class Runs(Line):
         self.draw_rows(self.axes[0])
         self.draw_surface(self.axes[1])
         log_axis(self.axes[2], "x", 1, most_epochs, "epoch")
-        self.excess_axis(self.axes[2])
+        log_axis(self.axes[2], "y", self.floor, self.ceiling, "excess MSE", capped=True)
         self.flag = flag(self.axes[2])
         self.labels: dict[str, str] = {}
         key(self.axes[0], {"least squares": EXACT}, "upper left")

@@ -5,6 +5,7 @@ Whatever moves is a line: one line with gaps draws many bars or dots far faster 
 
 import inspect
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -62,9 +63,7 @@ def set_segments(line: Line2D, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: 
     points = np.full((2, np.broadcast(x0, y0, x1, y1).size, 3), np.nan)
     points[0, :, 0], points[1, :, 0], points[0, :, 1], points[1, :, 1] = x0, y0, x1, y1
     line.set_data(points[0].ravel()[:-1], points[1].ravel()[:-1])
-    line.get_path().should_simplify = (
-        False  # which would drop the very short strokes that make dots
-    )
+    line.get_path().should_simplify = False  # or the tiny strokes that make dots would go
 
 
 def set_dots(line: Line2D, x: ArrayLike, y: ArrayLike) -> None:
@@ -103,8 +102,7 @@ def log_axis(
 def named_bars(ax: Axes, names: Sequence[str], reach: float) -> Callable[[Array], None]:
     """Set up a bar for each name, and return the function that gives them their lengths."""
     rows = np.arange(len(names))
-    short = [name if len(name) <= 24 else f"{name[:12]}…{name[-11:]}" for name in names]
-    ax.set_yticks(rows, short, parse_math=False)
+    ax.set_yticks(rows, [short_name(name, 24) for name in names], parse_math=False)
     ax.set(xlim=(-1.05 * reach, 1.05 * reach), ylim=(len(names) - 0.4, -0.6))
     ax.axvline(0, color=DATA, lw=1)
     lengths, zeros = bars(ax, FIT, 10), mover(ax, EXACT, "o", mfc="white", ms=7)
@@ -126,7 +124,7 @@ def some_epochs(epochs: int, count: int = 60) -> NDArray:
 
 def in_random_order(data: Dataset) -> Dataset:
     """Shuffle the training rows of a user's table. Its file may be sorted, by date for one."""
-    if not hasattr(data, "folds"):  # a bundled data set
+    if data.folds is None:  # a bundled data set
         return data
     order = np.random.default_rng(0).permutation(len(data.y_train))
     features, y = data.features_train.iloc[order], data.y_train[order]
@@ -162,8 +160,11 @@ def students_path(solver: Solver, X: Array, y: Array, *settings: Any, **named: A
     return path
 
 
-def number(value: float) -> str:
-    """Format a number that may have run away."""
-    if not np.isfinite(value):
-        return "overflowed"
-    return f"{value:z.1f}" if abs(value) < 1e6 else f"{value:.0e}"
+def readable(value: float, digits: int = 4) -> str:
+    """Write a number to `digits` significant figures as people do: 253,300 or 0.00312."""
+    rounded = f"{value:z.{digits}g}"
+    return f"{Decimal(rounded):,f}" if 1e-9 <= abs(value) < 1e15 else rounded
+
+
+def short_name(name: str, most: int = 16) -> str:
+    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"

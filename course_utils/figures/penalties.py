@@ -1,14 +1,51 @@
 """What the figures of ridge and the lasso share: a scaled table, its folds, and a path over λ."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from sklearn.model_selection import KFold
 
 from ..data import Dataset, add_bias, standardise
 from ..exact import Problem
 from ..inputs import Array
+
+
+def rounds(
+    data: Dataset, matrices: Callable[[Dataset], tuple[Array, Array]] = standardise
+) -> Iterator[tuple[Problem, NDArray, Array]]:
+    """Yield each round of cross-validation: what to fit, the rows held out, and their X."""
+    features, y = data.features_train, data.y_train
+    for fit, held in data.folds or KFold(5, shuffle=True, random_state=0).split(y):
+        part = Dataset(features.iloc[fit], features.iloc[held], y[fit], y[held], data.target)
+        X_fit, X_held = matrices(part)
+        yield Problem(X_fit, y[fit]), held, X_held
+
+
+class PenaltyPath:
+    """One problem, solved at each of the rising `lams`, and quickly at any other λ.
+
+    λ₁ is the share `mix` of λ, and λ₂ is the rest. A solve is quickest from a good guess. But where
+    the lasso has many answers, the guess decides which comes out. So each is taken from the path.
+    """
+
+    def __init__(self, problem: Problem, mix: float, lams: Array) -> None:
+        self.problem, self.mix, self.lams = problem, mix, lams
+        betas: list[Array] = [np.zeros(problem.X.shape[1])]
+        for lam in lams[::-1]:
+            betas.append(problem.solve(lam * mix, lam * (1 - mix), guess=betas[-1]))
+        self.betas = np.array(betas[:0:-1])
+
+    def at(self, lam: float) -> Array:
+        on_path = np.isclose(self.lams, lam, rtol=1e-9, atol=0)
+        if on_path.any():
+            return self.betas[on_path.argmax()]
+        return self.solve(lam * self.mix, lam * (1 - self.mix))
+
+    def solve(self, lam1: float, lam2: float) -> Array:
+        nearest = np.abs(self.lams * self.mix - lam1).argmin()
+        return self.problem.solve(lam1, lam2, guess=self.betas[nearest])
 
 
 class Scaled:
@@ -41,39 +78,26 @@ class Scaled:
         # Ridge halves a lone coefficient where λ₂ reaches its column's sum of squares.
         return 10 ** np.round(np.log10(np.sum(self.centred**2, axis=0).max()))
 
-    def folds(self) -> list[tuple[Problem, Problem]]:
-        """Return each round's rows to fit and rows to score, scaled as the former say."""
-        features, y = self.data.features_train, self.y
-        splitter = KFold(5, shuffle=True, random_state=0)
-        splits = getattr(self.data, "folds", None) or splitter.split(y)
-        rounds = []
-        for fit, held in splits:
-            part = Dataset(features.iloc[fit], features.iloc[held], y[fit], y[held], "")
-            X_fit, X_held = self.matrices(part)
-            rounds.append((Problem(X_fit, y[fit]), Problem(X_held, y[held])))
-        return rounds
 
+class Validation:
+    """Ridge or the lasso in each round, and its MSE on the held-out fold at each slider step."""
 
-class PenaltyPath:
-    """One problem, solved at each of the rising `lams`, and quickly at any other λ."""
+    def __init__(self, table: Scaled, penalty: str) -> None:
+        self.unit, steps = table.unit(penalty), slider_steps(penalty)
+        self.lams = self.unit * steps
+        self.rounds = [
+            (PenaltyPath(fit, penalty == "lasso", self.lams), Problem(X_held, table.y[held]))
+            for fit, held, X_held in rounds(table.data, table.matrices)
+        ]
+        self.errors = np.array([held.mse(fit.betas) for fit, held in self.rounds])
+        self.presets = {
+            "hardly any penalty": {"lam": steps[0]},
+            "least cross-validated error": {"lam": steps[self.errors.mean(axis=0).argmin()]},
+            "a huge penalty": {"lam": steps[-1]},
+        }
 
-    def __init__(self, problem: Problem, penalty: str, lams: Array) -> None:
-        self.problem, self.penalty, self.lams = problem, penalty, lams
-        betas: list[Array] = [np.zeros(problem.X.shape[1])]
-        for lam in lams[::-1]:
-            betas.append(self._solve(lam, guess=betas[-1]))
-        self.betas = np.array(betas[:0:-1])
-
-    def at(self, lam: float) -> Array:
-        nearest = np.abs(self.lams - lam).argmin()
-        if np.isclose(self.lams[nearest], lam, rtol=1e-9, atol=0):
-            return self.betas[nearest]
-        return self._solve(lam, guess=self.betas[nearest])
-
-    def _solve(self, lam: float, guess: Array) -> Array:
-        if self.penalty == "lasso":
-            return self.problem.solve(lam, 0, guess)
-        return self.problem.solve(0, lam)
+    def at(self, slider: float) -> Array:
+        return np.array([held.mse(fit.at(self.unit * slider)) for fit, held in self.rounds])
 
 
 def slider_steps(penalty: str) -> Array:
@@ -88,17 +112,5 @@ def setting(penalty: str, slider: float, unit: float) -> str:
 
 
 def amount(value: float) -> str:
-    """Format a number of any size with at least four digits."""
+    """Write a number with at least four digits, and no commas, as lesson 4's cells print it."""
     return f"{value:.0f}" if 1000 <= abs(value) < 1e7 else f"{value:.4g}"
-
-
-def short_name(name: str) -> str:
-    return name if len(name) <= 16 else f"{name[:8]}…{name[-7:]}"
-
-
-def three_penalties(steps: Array, validated: Array) -> dict[str, dict[str, float]]:
-    return {
-        "hardly any penalty": {"lam": steps[0]},
-        "least cross-validated error": {"lam": steps[validated.argmin()]},
-        "a huge penalty": {"lam": steps[-1]},
-    }

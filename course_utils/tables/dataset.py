@@ -13,7 +13,7 @@ from ..data import Dataset
 from ..inputs import Array
 from .features import CONSTANT, check_width, has_one_value, is_indicator, reason_to_leave_out
 from .reading import opened
-from .splitting import Folds, check_rows, group_copies, split
+from .splitting import check_rows, group_copies, split
 from .values import tidy
 
 
@@ -22,7 +22,6 @@ class Table(Dataset):
     """A user's data set. Its features still have gaps and text: pass them to `preparation()`."""
 
     classes: tuple[str, str] | None  # what 0 and 1 stand for, if the target has two values
-    folds: Folds  # positions in the training rows, for scikit-learn's cv=
     summary: str
     left_out: dict[str, str]  # each column that is no feature, and why
 
@@ -94,7 +93,7 @@ def load_table(
     report = "\n".join(wrapper.fill(line) for line in summary if line)
     return Table(
         training.drop(columns=constant), features[~train], y[train], y[~train], target,
-        classes, folds, report, left_out,
+        classes, report, left_out, folds=folds,
     )  # fmt: skip
 
 
