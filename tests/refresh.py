@@ -2,20 +2,32 @@
 
 What is stored depends on neither the clock nor the kernel's version, so a second run changes
 nothing. A notebook that raises or writes to stderr is reported and left as it was.
+
+drawn_with.txt names the matplotlib that drew the stored pictures. Under another one, either all
+of the notebooks are stored and that file is rewritten, or nothing changes.
 """
 
 import sys
 from pathlib import Path
 
+import matplotlib
 import nbformat
+from matplotlib import ft2font
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 
 from course_tools.server import WIDGET_VIEW, outputs
 
 ROOT = Path(__file__).resolve().parents[1]
+PIN = ROOT / "tests/drawn_with.txt"
+# A line for `pip install -r`. Builds of one version can differ in FreeType, which draws the text.
+INSTALLED = f"matplotlib=={matplotlib.__version__}  # FreeType {ft2font.__freetype_version__}"
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 EDITOR_STATE = ["collapsed", "execution", "lines_to_next_cell", "scrolled", "trusted"]
+
+
+def drawn_with() -> str:
+    return PIN.read_text(encoding="utf-8").strip()
 
 
 def normalise(notebook: nbformat.NotebookNode) -> None:
@@ -42,10 +54,9 @@ def merge_streams(pieces: list[nbformat.NotebookNode]) -> list[nbformat.Notebook
     return merged
 
 
-def refresh(path: Path) -> bool:
-    """Run one notebook in its own folder and store it. Return whether the file changed."""
-    before = path.read_text(encoding="utf-8")
-    notebook = nbformat.reads(before, as_version=4)
+def executed(path: Path) -> str:
+    """Run one notebook in its own folder, and return the text to store."""
+    notebook = nbformat.reads(path.read_text(encoding="utf-8"), as_version=4)
     NotebookClient(
         notebook,
         kernel_name=KERNEL["name"],
@@ -58,20 +69,48 @@ def refresh(path: Path) -> bool:
                 complaint = output.get("text") or f"{output.ename}: {output.evalue}"
                 raise ValueError(f"This cell:\n{cell.source}\ncomplained:\n{complaint}")
     normalise(notebook)
-    after = nbformat.writes(notebook) + "\n"
-    if after != before:
-        path.write_text(after, encoding="utf-8", newline="\n")
-    return after != before
+    return nbformat.writes(notebook) + "\n"
+
+
+def store(path: Path, text: str) -> bool:
+    """Write a file, and return whether that changed it."""
+    changed = text != path.read_text(encoding="utf-8")
+    if changed:
+        path.write_text(text, encoding="utf-8", newline="\n")
+    print(f"{path.name}: {'updated' if changed else 'unchanged'}", flush=True)
+    return changed
+
+
+def refresh(path: Path) -> bool:
+    return store(path, executed(path))
 
 
 def main(names: list[str]) -> int:
-    status = 0
-    for path in [Path(name) for name in names] or sorted(ROOT.glob("notebooks/*.ipynb")):
+    course = sorted(ROOT.glob("notebooks/*.ipynb"))
+    paths = [Path(name).resolve() for name in names] or course
+    repin = drawn_with() != INSTALLED and not set(paths).isdisjoint(course)
+    if repin and not set(paths).issuperset(course):
+        print(
+            f"The stored pictures are from '{drawn_with()}', and this is '{INSTALLED}'. Refresh "
+            f"all of the notebooks, or first run: {sys.executable} -m pip install -r {PIN}",
+            file=sys.stderr,
+        )
+        return 1
+    status, waiting = 0, {}
+    for path in paths:
         try:
-            print(f"{path.name}: {'updated' if refresh(path) else 'unchanged'}", flush=True)
+            if repin:
+                waiting[path] = executed(path)
+            else:
+                refresh(path)
         except (CellExecutionError, CellTimeoutError, DeadKernelError, OSError, ValueError) as e:
             print(f"{path.name}: FAILED, and left as it was\n{e}", file=sys.stderr)
             status = 1
+    if repin and status:
+        print("Nothing is stored, so that one matplotlib drew every picture.", file=sys.stderr)
+    elif repin:
+        for path, text in {**waiting, PIN: INSTALLED + "\n"}.items():
+            store(path, text)
     return status
 
 
