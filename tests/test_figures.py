@@ -1,5 +1,7 @@
 """Every live figure of every lesson, at the corners of its sliders and at its presets."""
 
+import ast
+import inspect
 import itertools
 import re
 from xml.etree import ElementTree
@@ -7,9 +9,9 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
-from lessons import NUMBERS, run
+from lessons import NUMBERS, ROOT, run
 
-from course_utils import figures, load_table
+from course_utils import Scene, figures, load_table
 from course_utils.player import controls
 
 
@@ -55,6 +57,27 @@ def test_figures_are_fetched_ahead_and_can_be_stacked(number):
         assert widget.scene.ahead == ("Yours" not in widget.caption), repr(widget)
         layers = widget.frames.layers
         assert max(width for _, width in layers.panels) < 0.6 * layers.size[0], repr(widget)
+
+
+def test_every_figure_has_a_test_of_what_it_draws():
+    tests = {
+        node.name: ast.unparse(node)
+        for file in ROOT.glob("tests/test_pictures*.py")
+        for node in ast.parse(file.read_text("utf-8")).body
+        if isinstance(node, ast.FunctionDef)
+    }
+    names = [
+        name
+        for name, function in inspect.getmembers(figures, inspect.isfunction)
+        if inspect.signature(function).return_annotation in (Scene, "Scene")
+    ]
+    assert "descent" in names
+    for name in names:
+        source = tests.get(f"test_{name}", "")
+        assert f"figures.{name}(" in source and ".update(" in source, (
+            f"Write test_{name} in its lesson's tests/test_picturesN.py: make the figure, call "
+            "update, and compare what it draws with numbers found without its code."
+        )
 
 
 def test_the_first_rows_of_a_sorted_file_are_a_fair_sample(tmp_path):

@@ -1,0 +1,71 @@
+"""What lesson 1's figures draw, against independent numbers."""
+
+import numpy as np
+from artists import Panel, follows, one, points, same, strokes
+from line_panels import BEST, BMI, X, assert_line, map_panel, rows_panel, y
+from reference import least_squares, mse, with_ones
+
+from course_utils import figures
+from course_utils.figures import DATA, ERROR, EXACT, FIT, HELD_OUT
+
+
+def test_fit_by_hand():
+    scene = figures.fit_by_hand(BMI)
+    scene.update(intercept=170, slope=600)
+    rows = rows_panel(scene, "Your line")
+    assert_line(rows.curve(FIT), [170, 600])
+    on_row, on_line = np.swapaxes(rows.curves(ERROR), 0, 1)
+    assert len(on_row) > 30 and set(map(tuple, on_row)) <= set(zip(X[:, 1], y, strict=True))
+    same(on_line, points(on_row[:, 0], 170 + 600 * on_row[:, 0]))
+    same(map_panel(scene, "MSE map").dots(FIT), [[600, 170]])
+
+
+def test_projection():
+    scene = figures.projection()
+    scene.update(intercept=1.5, slope=-0.7)
+    x, target = np.array([-1, 0, 1]), np.array([0, 4, 2])
+    best, predicted = least_squares(with_ones(x), target), 1.5 - 0.7 * x
+    rows = Panel(scene, "Three rows", "x", "y")
+    same(rows.dots(DATA, moving=False), points(x, target))
+    same(rows.curve(EXACT, moving=False), points(x, best[0] + best[1] * x))
+    same(rows.curve(FIT), points(x, predicted))
+    same(rows.dots(FIT), points(x, predicted))
+    same(rows.curves(ERROR), strokes(x, target, x, predicted))
+
+    # Whatever the point of view, Xβ is β₀ times the arrow "ones" plus β₁ times the arrow "x".
+    space = Panel(scene, "an axis for each row")
+    tips = np.array([text.xy for text in space.ax.texts if hasattr(text, "arrow_patch")])
+    labels = [space.texts()[name].get_position() for name in ("ones", "x")]
+    arrows = np.array([tips[np.linalg.norm(tips - label, axis=1).argmin()] for label in labels])
+    here, foot = [1.5, -0.7] @ arrows, best @ arrows
+    top = one(space.dots(DATA, moving=False))
+    assert "y = (0, 4, 2)" in space.texts()
+    same(space.dots(FIT), [here])
+    same(space.curve(ERROR), [here, top])
+    same(space.curve(EXACT, moving=False, style="--"), [foot, top])
+    same(top[0], foot[0])
+    assert top[1] > foot[1]
+
+
+def test_training_size():
+    scene = figures.training_size(BMI)
+    scene.update(m=17)
+
+    def fitted(m):
+        return least_squares(X[: int(m)], y[: int(m)])
+
+    def training(m):
+        return mse(X[: int(m)], y[: int(m)], fitted(m))
+
+    def held_out(m):
+        return mse(with_ones(BMI.features_test), BMI.y_test, fitted(m))
+
+    rows = rows_panel(scene, "Fitted to m rows")
+    same(rows.dots("#505050"), points(X[:17, 1], y[:17]))
+    assert_line(rows.curve(FIT), fitted(17))
+    assert_line(rows.curve(EXACT, moving=False, style="--"), BEST)
+    errors = Panel(scene, "learning curve", "training rows m", "MSE")
+    assert errors.key() == {"on the test rows": HELD_OUT, "on its m training rows": DATA}
+    for color, error in (DATA, training), (HELD_OUT, held_out):
+        follows(errors.curve(color, moving=False), error)
+        same(errors.dots(color), [[17, error(17)]])
