@@ -1,10 +1,8 @@
 """Describe an exception in the student's terms: what went wrong, and on which of their lines."""
 
-import sysconfig
+import sys
 import traceback
-from pathlib import Path
-
-_NOT_THEIRS = (str(Path(__file__).parent), *map(sysconfig.get_path, ["purelib", "stdlib"]))
+from linecache import getline
 
 
 def describe(error: BaseException) -> str:
@@ -13,7 +11,11 @@ def describe(error: BaseException) -> str:
         text = "Interrupted. If it would not stop by itself, look for a loop that never ends."
     else:
         text = "".join(traceback.format_exception_only(error)).strip()[:1000]
-    for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if frame.line and not frame.filename.startswith(_NOT_THEIRS):
-            return f"{text}\nIn {frame.name}, line {frame.lineno}:  {frame.line}"
+    for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
+        # A library is a package or a part of Python. Cells and the files beside them are neither.
+        module = frame.f_globals.get("__spec__")
+        is_library = module and (module.parent or module.name in sys.stdlib_module_names)
+        line = getline(frame.f_code.co_filename, number).strip()
+        if line and not is_library:
+            return f"{text}\nIn {frame.f_code.co_name}, line {number}:  {line}"
     return text

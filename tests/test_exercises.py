@@ -164,9 +164,24 @@ def test_a_mistake_is_named_only_if_it_explains_every_case():
 
 
 def test_what_is_no_answer_is_refused():
-    assert "They are: rmse" in verdict("def gradient(X, y, beta): ...").message
+    assert "The exercises: rmse" in verdict("def gradient(X, y, beta): ...").message
     assert "function itself" in check(3.0).message
     assert not check(3.0) and not check(np.sum)
+
+
+def test_an_unknown_exercise_may_need_a_restart():
+    assert "restart the kernel" in verdict("def just_added(y): ...").message
+
+
+def test_the_line_quoted_is_the_students_wherever_libraries_are_installed(tmp_path, monkeypatch):
+    (tmp_path / "far_library").mkdir()
+    (tmp_path / "far_library" / "__init__.py").write_text("def solve(): raise ValueError('no')")
+    (tmp_path / "my_helpers.py").write_text("def slip(): return 1 / 0")
+    monkeypatch.syspath_prepend(tmp_path)
+    message = verdict(GRADIENT + "import far_library; far_library.solve()").message
+    assert "In mse_gradient, line 2" in message
+    assert "In slip, line 1" in verdict(GRADIENT + "import my_helpers; my_helpers.slip()").message
+    assert "In mse_gradient" in verdict(GRADIENT + "import random; random.choice([])").message
 
 
 def test_a_function_without_source_is_judged_by_its_results():

@@ -16,6 +16,11 @@ from .registry import EXERCISES, Case, Exercise, Function
 from .values import as_numbers, same
 
 NOT_STARTED = "Not started yet. Put your code in place of the ... and run the cell again."
+LASSO = (
+    "\nscikit-learn's lasso takes alpha = λ₁ / the number of rows that it fits, and adds an "
+    "intercept of its own. It also stops short of the six digits that check compares, unless it "
+    "gets tol=1e-12. The course's `lasso` needs none of that."
+)
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,9 @@ def check(function: Function) -> Feedback:
         return Feedback(False, "check needs the function itself: check(name), not check(name(…)).")
     name = getattr(function, "__name__", "this function")
     if name not in EXERCISES:
-        return Feedback(False, f"No exercise is called {name}. They are: {', '.join(EXERCISES)}.")
+        advice = "If it was just added to a file that you import, restart the kernel."
+        known = ", ".join(EXERCISES)
+        return Feedback(False, f"No exercise is called {name}. {advice}\nThe exercises: {known}.")
     with np.errstate(all="ignore"):
         fault = _shortcut(function, EXERCISES[name]) or _find_fault(function, EXERCISES[name])
     return Feedback(not fault, fault or f"Correct: {name} is right on every input tried.")
@@ -57,8 +64,8 @@ def _shortcut(function: Function, exercise: Exercise) -> str:
     for name in exercise.ready_made:
         if name in used:
             return (
-                f"Not yet. In real work `{name}` is a fine choice, but here it does the exercise "
-                "for you. Write this one yourself, and compare the two in another cell."
+                f"Not yet. `{name}` does the exercise for you. Write this one yourself, and "
+                "compare the two in another cell."
             )
     return ""
 
@@ -93,7 +100,8 @@ def _find_fault(function: Function, exercise: Exercise) -> str:
             if message := known_mistake(exercise, names, results):
                 return f"Not yet. {message}"
             difference = show_difference(dict(zip(names, case, strict=False)), result, expected)
-            return f"Not yet. {difference}{_globals_note(function)}"
+            library = LASSO if source.tools(function) & {"Lasso", "ElasticNet"} else ""
+            return f"Not yet. {difference}{library}{_globals_note(function)}"
     return ""
 
 

@@ -6,7 +6,7 @@ from numpy.random import Generator
 from ..inputs import Array
 from ..solvers import normal_equation
 from .registry import Case, exercise
-from .shared import LEAST_SQUARES, table, table_and_beta
+from .shared import LEAST_SQUARES, MATRIX_SOLVERS, table, table_and_beta
 
 
 @exercise(
@@ -60,7 +60,7 @@ def _line_with(x: Array, y: Array, slope: float) -> tuple[float, float]:
             lambda x, y: _line_with(x, y, np.cov(x, y)[0, 1] / x.var())
         ),
     },
-    ready_made=LEAST_SQUARES,
+    ready_made=LEAST_SQUARES + MATRIX_SOLVERS,
 )
 def simple_line(x: Array, y: Array) -> tuple[float, float]:
     return _line_with(x, y, np.cov(x, y)[0, 1] / x.var(ddof=1))

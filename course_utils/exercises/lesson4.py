@@ -92,7 +92,7 @@ def _folds(rng: Generator, size: int) -> Case:
     """Return a table, λs in no order, and shuffled folds whose number and sizes vary."""
     if size == 0:
         X, y = add_bias([0, 1, 2, 4, 5]), np.array([1.0, 4, 3, 8, 12])
-        return X, y, np.array([0.0, 1, 50]), [np.array([0, 3]), np.array([1, 2, 4])]
+        return X, y, np.array([0.5, 1, 50]), [np.array([0, 3]), np.array([1, 2, 4])]
     rows, count = 20 + 3 * size + rng.integers(3), int(rng.integers(3, 7))
     X = add_bias(rng.normal(0.5, 1, (rows, size + 1)).round(1))
     y = (X @ coefficients(rng, size) + rng.normal(size=rows)).round(1)

@@ -134,6 +134,9 @@ def _polyak(beta: Array, g: Array, gap: float, times: float = 1) -> Array:
         "When g is all zeros, dividing by its length gives nan. Stay at β then.": (
             lambda beta, g, gap: _step(beta, g, gap / np.linalg.norm(g))
         ),
+        "A tiny g is taken for zero, and gets no step. Stay only if g is exactly zero.": (
+            lambda beta, g, gap: beta if np.allclose(g, 0) else _polyak(beta, g, gap)
+        ),
         "That is the length η. Take the step, and return the new β.": (
             lambda beta, g, gap: gap / np.linalg.norm(g)
         ),

@@ -15,6 +15,7 @@ SCALE = (
 # The ready solvers of the course and of the libraries, for an exercise's `ready_made`.
 LEAST_SQUARES = ["normal_equation", "lstsq", "pinv", "polyfit", "Polynomial", "linregress"]
 LEAST_SQUARES += ["linear_regression", "LinearRegression", "OLS"]
+MATRIX_SOLVERS = ["solve", "inv", "qr", "svd", "cholesky", "cho_solve", "lu_solve"]
 PENALISED = ["ridge", "lasso", "elastic_net", "coordinate_descent", "Ridge", "RidgeCV"]
 PENALISED += ["ridge_regression", "Lasso", "LassoCV", "LassoLars", "lasso_path", "lars_path"]
 PENALISED += ["ElasticNet", "ElasticNetCV", "enet_path", "fit_regularized"]

@@ -119,6 +119,13 @@ a.right("np.delete(np.arange(len(y)), held)", "[i for i in range(len(y)) if i no
 a.right("np.delete(np.arange(len(y)), held)", "~np.isin(np.arange(len(y)), held)")
 a.right("lasso(X[fit], y[fit], lam)", "elastic_net(X[fit], y[fit], lam, 0)")
 a.right("return errors", "return errors.tolist()")
+OURS = "beta = lasso(X[fit], y[fit], lam)"
+THEIRS = """from sklearn.linear_model import Lasso
+            model = Lasso({}).fit(X[fit, 1:], y[fit])
+            beta = np.r_[model.intercept_, model.coef_]"""
+a.right(OURS, THEIRS.format("alpha=lam / len(fit), tol=1e-12"))
+a.wrong(OURS, THEIRS.format("alpha=lam / len(fit)"), says="tol=1e-12")
+a.wrong(OURS, THEIRS.format("alpha=lam / len(y)"), says="rows that it fits")
 a.wrong("X[fit], y[fit]", "X, y", says="not held out")
 a.wrong("X[held] @ beta - y[held]", "X[fit] @ beta - y[fit]", says="training error")
 a.wrong("X[held] @ beta - y[held]", "X @ beta - y", says="Only the fold")
