@@ -1,4 +1,9 @@
-"""Exact solutions: least squares, and the penalised problem for any λ₁ and λ₂."""
+"""Exact solutions: least squares, and the penalised problem for any λ₁ and λ₂.
+
+scikit-learn's elastic net stops at a tolerance, which can leave correlated features short of the
+minimum, and it starts from all the rows at each call. Lessons 5 and 6 measure gaps of a millionth
+to the least loss, and a slider asks for six fits a frame. So the minimum is found here, exactly.
+"""
 
 import warnings
 from typing import Any

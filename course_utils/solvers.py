@@ -30,7 +30,14 @@ def normal_equation(X: ArrayLike, y: ArrayLike) -> Array:
 def batch_gd(
     X: ArrayLike, y: ArrayLike, eta: float, epochs: int, start: ArrayLike | None = None
 ) -> Array:
-    """Repeat β ← β − η (2/m) Xᵀ(Xβ − y), as in lesson 2."""
+    """Return every β of lesson 2's loop:
+
+        for _ in range(epochs):
+            gradient = 2 / m * X.T @ (X @ beta - y)
+            beta = beta - eta * gradient
+
+    `fast.batch_gd` works out those steps all at once.
+    """
     X, y = design(X, y)
     not_negative(eta=eta)
     path = new_path(X, epochs, start)
@@ -49,10 +56,14 @@ def sgd(
     seed: int = 0,
     start: ArrayLike | None = None,
 ) -> Array:
-    """Step along the mean gradient of `batch_size` rows, drawn with replacement, as in lesson 3.
+    """Return β after each epoch of lesson 3's loop, in which `decay=None` keeps the step at η:
 
-    An epoch is ⌈m / batch_size⌉ updates. Update t has the step size η / (1 + t/decay), with t
-    running on across epochs; `decay=None` keeps it at η.
+        for t in range(epochs * m):
+            i = rng.integers(m)
+            gradient = 2 * X[i] * (X[i] @ beta - y[i])
+            beta = beta - eta / (1 + t / decay) * gradient
+
+    An update with `batch_size` rows takes their mean gradient, and an epoch has ⌈m / batch_size⌉.
     """
     X, y = design(X, y)
     not_negative(eta=eta)

@@ -1,5 +1,7 @@
 """The solvers against known values, scikit-learn, the lessons' loops and their own definitions."""
 
+import inspect
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -303,3 +305,18 @@ def test_standardise_fills_gaps_and_gives_each_category_a_column():
     size, low, high = 0.5**0.5, 3**-0.5, 2 * 3**-0.5
     assert_allclose(X, [[1, -size, -low, low], [1, 0, high, -high], [1, size, -low, low]])
     assert_allclose(X_test, [[1, 2 * size, high, -high], [1, 0, -low, -high]])
+
+
+@pytest.mark.parametrize("solver", [cu.batch_gd, cu.sgd])
+def test_the_loop_in_a_docstring_takes_the_solvers_steps(solver):
+    data = cu.diabetes_bmi()
+    X, y = cu.add_bias(data.features_train), data.y_train
+    names = {"X": X, "y": y, "m": len(y), "eta": 0.2, "epochs": 3, "decay": 500}
+    names |= {"beta": np.zeros(2), "rng": np.random.default_rng(0)}
+    loop = [line[4:] for line in inspect.getdoc(solver).splitlines() if line.startswith("    ")]
+    exec("\n".join(loop), names)
+    assert names["beta"] == pytest.approx(solver(X, y, 0.2, 3)[-1])
+
+
+def test_the_names_that_load_late_are_listed_too():
+    assert {"load_table", "read_table", "preparation", "ridge"} <= set(dir(cu))
