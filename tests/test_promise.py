@@ -1,6 +1,7 @@
-"""Students hold copies of release 1.0 (commit 1864073). Its code must run on today's package.
+"""Students hold copies of releases 1.0 and 2.0. Their code must run on today's package.
 
-release_1_0.json holds that release's code cells, solutions and examples. Never edit it.
+release_1_0.json (commit 1864073) and release_2_0.json (commit e499511) hold each release's code
+cells, solutions and examples. Never edit them.
 """
 
 import inspect
@@ -20,10 +21,13 @@ from course_tools.folders import fill
 from course_utils import figures, live
 from course_utils.exercises import EXERCISES
 
-RELEASE = json.loads(Path(__file__).with_name("release_1_0.json").read_bytes())
-LESSONS = [name for name in RELEASE if name.endswith(".ipynb")]
+RELEASES = {
+    path.stem: json.loads(path.read_bytes())
+    for path in sorted(Path(__file__).parent.glob("release_*.json"))
+}
+each_release = pytest.mark.parametrize("release", RELEASES)
 
-# The functions that the release documents, with their parameters.
+# The functions that release 1.0 documents, with their parameters.
 FUNCTIONS = {
     "add_bias": "features",
     "standardise": "data",
@@ -43,13 +47,17 @@ FUNCTIONS = {
 COLOURS = ["DATA", "FIT", "EXACT", "HELD_OUT", "ERROR", "RIVAL", "YOURS"]
 
 
-def sources(name, *kinds):
-    return [source for kind, source in RELEASE[name] if kind in kinds]
+def sources(release, name, *kinds):
+    return [source for kind, source in RELEASES[release][name] if kind in kinds]
 
 
-@pytest.mark.parametrize("name", LESSONS)
-def test_a_lesson_runs_with_its_figures_and_its_solutions_pass(name):
-    cells = sources(name, "code", "exercise")
+def lessons(release):
+    return [name for name in RELEASES[release] if name.endswith(".ipynb")]
+
+
+@pytest.mark.parametrize("release, name", [(r, n) for r in RELEASES for n in lessons(r)])
+def test_a_lesson_runs_with_its_figures_and_its_solutions_pass(release, name):
+    cells = sources(release, name, "code", "exercise")
     result = execute(cells)
     assert len(result.figures) == sum("live(" in cell for cell in cells) > 0
     for figure in result.figures:
@@ -61,7 +69,9 @@ def test_a_lesson_runs_with_its_figures_and_its_solutions_pass(name):
                 assert figure.caption and figure.error is None, slider
             slider.value = start
 
-    for starter, solution in zip(sources(name, "exercise"), sources(name, "solution"), strict=True):
+    for starter, solution in zip(
+        sources(release, name, "exercise"), sources(release, name, "solution"), strict=True
+    ):
         exec(solution, result.names)
         feedback = eval(starter.splitlines()[-1], result.names)
         assert feedback.passed, feedback.message
@@ -75,9 +85,10 @@ def ends(slider):
     return [slider.min, slider.max] if hasattr(slider, "min") else [False, True]
 
 
-def test_the_examples_of_a_figure_and_an_exercise_run(monkeypatch):
+@each_release
+def test_the_examples_of_a_figure_and_an_exercise_run(release, monkeypatch):
     monkeypatch.setitem(EXERCISES, "midpoint", None)  # Forgotten again after this test.
-    result = execute(sources("extending.md", "code"))
+    result = execute(sources(release, "extending.md", "code"))
     (figure,) = result.figures
     before = figure.caption
     figure.sliders["height"].value = 600
@@ -85,7 +96,8 @@ def test_the_examples_of_a_figure_and_an_exercise_run(monkeypatch):
     assert "That is half the distance" in result.values[-1].message
 
 
-def test_the_example_of_a_table_runs(tmp_path, monkeypatch):
+@each_release
+def test_the_example_of_a_table_runs(release, tmp_path, monkeypatch):
     rng = np.random.default_rng(0)
     area, rate = rng.uniform(30, 120, 200).round(1), rng.uniform(9, 11, 200).round(2)
     flats = pd.DataFrame({"area": area, "price per m²": rate, "price": (area * rate).round()})
@@ -95,7 +107,7 @@ def test_the_example_of_a_table_runs(tmp_path, monkeypatch):
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline"""
-    result = execute([imports, *sources("tables.md", "code")])
+    result = execute([imports, *sources(release, "tables.md", "code")])
     table = result.names["table"]
     assert result.values[-1].min() > 0.9
     assert list(table.features_test) == ["area"] and len(table.y_test) == len(table.features_test)
@@ -115,11 +127,12 @@ def test_the_documented_colours_are_there():
     assert len({getattr(figures, colour) for colour in COLOURS}) == len(COLOURS)
 
 
+@each_release
 @pytest.mark.parametrize("with_solutions", [True, False])
-def test_a_folder_opens_whole_and_unchanged(tmp_path, with_solutions):
-    for name in LESSONS:
+def test_a_folder_opens_whole_and_unchanged(release, tmp_path, with_solutions):
+    for name in lessons(release):
         cells = []
-        for kind, source in RELEASE[name]:
+        for kind, source in RELEASES[release][name]:
             if kind != "solution":
                 cells.append(new_code_cell(source, metadata={"tags": [kind]}))
             elif with_solutions:
@@ -132,5 +145,5 @@ def test_a_folder_opens_whole_and_unchanged(tmp_path, with_solutions):
     assert before.items() <= after.items()
     added = after.keys() - before.keys()
     shipped = {path.name for path in SHIPPED.glob("*.ipynb")}
-    assert set(LESSONS) <= shipped, "a renamed lesson would be in the folder twice"
-    assert added == (shipped - set(LESSONS) if with_solutions else set())
+    assert set(lessons(release)) <= shipped, "a renamed lesson would be in the folder twice"
+    assert added == (shipped - set(lessons(release)) if with_solutions else set())
