@@ -1,5 +1,6 @@
 """The live figures, filed by lesson. Each function returns a `Scene` to pass to `live`."""
 
+from .colours import DATA, ERROR, EXACT, FIT, HELD_OUT, RIVAL, YOURS
 from .lesson1 import fit_by_hand, projection, training_size
 from .lesson2 import descent, eta_slider, feature_scale, tilted_valley
 from .lesson3 import minibatches, stochastic
@@ -9,4 +10,4 @@ from .lesson5 import class_scores, held_out_scores, subgradient_steps, supportin
 from .lesson6 import quadratic_bound, race, three_paths, threshold
 from .lesson7 import readable_ticks, your_table
 from .lesson8 import collinear_cloud, many_samples, two_bands
-from .parts import DATA, ERROR, EXACT, FIT, HELD_OUT, RIVAL, YOURS, mover, panels, readable
+from .parts import mover, panels, readable

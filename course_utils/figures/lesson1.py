@@ -7,13 +7,9 @@ from ..data import Dataset, add_bias
 from ..inputs import Array
 from ..player import Scene
 from ..solvers import normal_equation
+from .colours import DATA, ERROR, EXACT, FIT, HELD_OUT
 from .line import Line, known_rows
 from .parts import (
-    DATA,
-    ERROR,
-    EXACT,
-    FIT,
-    HELD_OUT,
     dot,
     in_random_order,
     key,

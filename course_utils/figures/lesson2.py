@@ -12,21 +12,10 @@ from ..data import Dataset
 from ..inputs import Array
 from ..player import Scene
 from ..solvers import batch_gd
+from .colours import DATA, EXACT, FIT
 from .line import Line, Runs, power_below, rings, standardised_if_steep
-from .parts import (
-    DATA,
-    EXACT,
-    FIT,
-    Solver,
-    dot,
-    flag,
-    log_axis,
-    mover,
-    panels,
-    set_dots,
-    some_epochs,
-    styled,
-)
+from .parts import dot, flag, log_axis, mover, panels, set_dots, some_epochs, styled
+from .yours import Solver
 
 # The eigenvectors for two standardised features that rise together: across the valley, and along.
 _ACROSS, _ALONG = np.array([[1, 1], [1, -1]]) / np.sqrt(2)

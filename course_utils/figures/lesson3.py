@@ -11,8 +11,10 @@ from ..data import Dataset
 from ..inputs import Array
 from ..player import Scene
 from ..solvers import batch_gd, sgd
+from .colours import FIT, RIVAL
 from .line import Runs, standardised_if_steep
-from .parts import FIT, RIVAL, Solver, styled
+from .parts import styled
+from .yours import Solver
 
 _ETAS = 0.3 * 10 ** (0.04 * np.arange(-50, 17))  # the steps of the lesson's slider
 

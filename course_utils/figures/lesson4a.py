@@ -7,23 +7,8 @@ from ..data import Dataset
 from ..exact import Problem
 from ..inputs import Array
 from ..player import Scene
-from .parts import (
-    DATA,
-    ERROR,
-    EXACT,
-    FIT,
-    HELD_OUT,
-    RIVAL,
-    dot,
-    key,
-    log_axis,
-    mover,
-    named_bars,
-    panels,
-    set_dots,
-    short_name,
-    styled,
-)
+from .colours import DATA, ERROR, EXACT, FIT, HELD_OUT, RIVAL
+from .parts import dot, key, log_axis, mover, named_bars, panels, set_dots, short_name, styled
 from .penalties import PenaltyPath, Scaled, Validation, amount, setting
 
 # These tell one feature's path from another's, and mean nothing else. Neighbours differ in dashes.

@@ -10,23 +10,10 @@ from ..data import Dataset, add_bias, diabetes
 from ..exact import Problem
 from ..inputs import Array
 from ..player import Scene
+from .colours import DATA, EXACT, FIT, HELD_OUT, RIVAL
 from .line import rings
 from .many_fits import three_fits
-from .parts import (
-    DATA,
-    EXACT,
-    FIT,
-    HELD_OUT,
-    RIVAL,
-    dot,
-    key,
-    log_axis,
-    mover,
-    panels,
-    set_dots,
-    short_name,
-    styled,
-)
+from .parts import dot, key, log_axis, mover, panels, set_dots, short_name, styled
 from .penalties import PenaltyPath, Scaled, Validation, amount, setting, slider_steps
 
 

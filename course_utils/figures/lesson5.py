@@ -14,28 +14,21 @@ from ..exact import Problem
 from ..inputs import Array
 from ..player import Scene
 from ..solvers import subgradient
+from .colours import DATA, ERROR, EXACT, FIT, HELD_OUT, YOURS
 from .parts import (
-    DATA,
-    ERROR,
-    EXACT,
-    FIT,
-    HELD_OUT,
-    YOURS,
-    Solver,
     bars,
     dot,
     key,
     log_axis,
     mover,
     panels,
-    require_solver,
     set_dots,
     set_segments,
     some_epochs,
-    students_path,
     styled,
 )
 from .penalties import rounds
+from .yours import Solver, require_solver, students_path
 
 _LEAST_GAP, _MOST_GAP = 1e-4, 1e6  # the ends of the loss panel, in per cent
 

@@ -9,20 +9,8 @@ from ..exact import Problem
 from ..inputs import Array
 from ..player import Scene
 from ..solvers import coordinate_descent, proximal_gradient, subgradient
-from .parts import (
-    DATA,
-    EXACT,
-    FIT,
-    RIVAL,
-    dot,
-    key,
-    log_axis,
-    mover,
-    panels,
-    set_dots,
-    some_epochs,
-    styled,
-)
+from .colours import DATA, EXACT, FIT, RIVAL
+from .parts import dot, key, log_axis, mover, panels, set_dots, some_epochs, styled
 
 _SECOND_RIVAL = "#882255"  # a third method, for comparison
 _METHODS = {"subgradient": _SECOND_RIVAL, "proximal gradient": FIT, "coordinate descent": RIVAL}

@@ -10,21 +10,8 @@ from ..data import Dataset, add_bias
 from ..exact import Problem
 from ..inputs import Array
 from ..player import Scene
-from .parts import (
-    DATA,
-    EXACT,
-    FIT,
-    HELD_OUT,
-    RIVAL,
-    dot,
-    key,
-    log_axis,
-    named_bars,
-    panels,
-    readable,
-    set_dots,
-    styled,
-)
+from .colours import DATA, EXACT, FIT, HELD_OUT, RIVAL
+from .parts import dot, key, log_axis, named_bars, panels, readable, set_dots, styled
 from .penalties import PenaltyPath, rounds
 
 _LAMS = np.geomspace(1e-4, 10, 26)

@@ -7,13 +7,8 @@ from scipy.special import stdtrit
 from ..data import Dataset, add_bias
 from ..inputs import Array
 from ..player import Scene
+from .colours import DATA, ERROR, EXACT, FIT, HELD_OUT, RIVAL
 from .parts import (
-    DATA,
-    ERROR,
-    EXACT,
-    FIT,
-    HELD_OUT,
-    RIVAL,
     bars,
     dot,
     in_random_order,

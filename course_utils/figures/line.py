@@ -11,22 +11,9 @@ from numpy.typing import ArrayLike
 from ..data import Dataset, add_bias
 from ..exact import Problem
 from ..inputs import Array
-from .parts import (
-    DATA,
-    EXACT,
-    YOURS,
-    Solver,
-    dot,
-    flag,
-    key,
-    log_axis,
-    mover,
-    panels,
-    require_solver,
-    set_dots,
-    some_epochs,
-    students_path,
-)
+from .colours import DATA, EXACT, YOURS
+from .parts import dot, flag, key, log_axis, mover, panels, set_dots, some_epochs
+from .yours import Solver, require_solver, students_path
 
 
 def known_rows(features: pd.DataFrame, y: Array) -> tuple[Array, Array]:

@@ -1,9 +1,8 @@
-"""The colours and the pieces that the figures share.
+"""The pieces that the figures share.
 
 Whatever moves is a line: one line with gaps draws many bars or dots far faster than many artists.
 """
 
-import inspect
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any
@@ -18,17 +17,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..data import Dataset
 from ..inputs import Array
+from .colours import DATA, ERROR, EXACT, FIT
 
-# One meaning for each colour, from the Okabe-Ito palette for colour-blind readers.
-DATA = "#808080"  # the training rows, and what is measured on them
-FIT = "#0072B2"  # the model that the sliders control
-EXACT = "#000000"  # the best possible answer
-ERROR = "#D55E00"  # residuals, and whatever has gone wrong
-HELD_OUT = "#C98200"  # what is measured on rows that the model has not seen
-RIVAL = "#009E73"  # a second method, for comparison
-YOURS = "#CC79A7"  # the student's own solver
-
-Solver = Callable[..., ArrayLike]
 styled = style.context(["default", "course_utils.course"])
 
 
@@ -129,35 +119,6 @@ def in_random_order(data: Dataset) -> Dataset:
     order = np.random.default_rng(0).permutation(len(data.y_train))
     features, y = data.features_train.iloc[order], data.y_train[order]
     return Dataset(features, data.features_test, y, data.y_test, data.target)
-
-
-def require_solver(solver: Solver | None) -> None:
-    """Refuse a solver's result where the solver itself belongs."""
-    if solver is not None and not callable(solver):
-        raise TypeError("solver needs the function itself: solver=name, with no brackets.")
-
-
-def students_path(solver: Solver, X: Array, y: Array, *settings: Any, **named: Any) -> Array:
-    """Run a student's solver on copies of the data. The last of `settings` is the epochs.
-
-    A `named` setting goes by its name if the solver knows that name, and otherwise in its turn.
-    """
-    shape = (settings[-1] + 1, X.shape[1])
-    if named.keys() <= inspect.signature(solver).parameters.keys():
-        result = solver(X.copy(), y.copy(), *settings, **named)
-    else:
-        result = solver(X.copy(), y.copy(), *settings, *named.values())
-    if result is None or result is Ellipsis:
-        raise ValueError("Your solver returns no path yet. Finish it, then run this cell again.")
-    path = np.asarray(result, dtype=float)
-    if path.shape != shape:
-        raise ValueError(
-            f"Your solver returned shape {path.shape}, but a path has shape {shape}: "
-            "the start, then one row for each epoch."
-        )
-    if path[0].any() and (path == path[0]).all():
-        raise ValueError("Every row of your path is the same. Does -= change one array in place?")
-    return path
 
 
 def readable(value: float, digits: int = 4) -> str:
