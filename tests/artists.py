@@ -1,7 +1,10 @@
 """Find what a figure shows as a reader would: by panel, axis label, colour and key."""
 
+import re
+
 import numpy as np
 from matplotlib.colors import to_hex
+from matplotlib.ticker import FixedLocator
 
 from course_utils.figures import EXACT
 
@@ -38,6 +41,14 @@ def _is_dots(line):
     return short and line.get_solid_capstyle() == "round"
 
 
+def _assert_ticks_tell_their_place(axis):
+    plain = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",≤≥ ")
+    for label, place in zip(axis.get_ticklabels(), axis.get_ticklocs(), strict=True):
+        words = re.sub("10(?=[⁻⁰¹²³⁴⁵⁶⁷⁸⁹])", "1e", label.get_text()).translate(plain)
+        if re.fullmatch(r"-?[\d.]+(e-?\d+)?", words):
+            same(float(words), place)
+
+
 def one(found):
     assert len(found) == 1, f"{len(found)} artists fit this description, and one should."
     return found[0]
@@ -53,6 +64,9 @@ class Panel:
     def __init__(self, scene, title, x="", y=""):
         self.ax = one([ax for ax in scene.figure.axes if title in ax.get_title()])
         assert (self.ax.get_xlabel(), self.ax.get_ylabel()) == (x, y)
+        for axis in self.ax.xaxis, self.ax.yaxis:
+            if isinstance(axis.get_major_locator(), FixedLocator):
+                _assert_ticks_tell_their_place(axis)
 
     def _lines(self, color, moving):
         return [

@@ -41,6 +41,9 @@ def test_tilted_valley():
         same(arrows / np.linalg.norm(arrows), -gradients / np.linalg.norm(gradients))
         on_eigenvector = np.isclose(((tails - best) @ along) * ((tails - best) @ across), 0)
         assert list(on_eigenvector) == [color == EXACT] * count
+        heads = np.array([run for run in down.curves(color) if len(run) == 3])
+        same(heads[:, 1], tips)
+        assert (np.sum((heads[:, ::2] - tips[:, None]) * arrows[:, None], axis=2) < 0).all()
     for name, other in ("along", across), ("across", along):
         same((down.texts()[name].get_position() - best) @ other, 0)
 
@@ -50,6 +53,11 @@ def test_tilted_valley():
     same([excess(*text.get_position()) for text in labels.values()], list(labels))
     same(surface.dots(EXACT, moving=False), [best])
     same(surface.curve(FIT), path)
+    for panel in down, surface:
+        dotted = [line for line in panel.ax.lines if line.get_linestyle() == ":"]
+        for line, normal in zip(dotted, (along, across), strict=True):
+            ends = (line.get_transform() - panel.ax.transData).transform(line.get_xydata())
+            same((ends - best) @ normal, [0, 0])
     same(surface.dots(FIT), [*path, path[-1]])
 
     remains = Panel(scene, "The distance that remains", "epoch")
@@ -73,6 +81,9 @@ def test_feature_scale():
     assert surface.ax.get_aspect() == 1
     levels = heights(surface.curves(DATA), lambda b1, b0: mse(scaled, y, [b0, b1]))
     same(levels, [float(words) for words in surface.texts()])
+    tops = np.array([ring[:, 1].max() for ring in surface.curves(DATA)])
+    for top, label in zip(tops, surface.texts().values(), strict=True):
+        assert tops[tops < label.get_position()[1]].max() == top  # It stands over its own ring.
     same(surface.dots(EXACT), [least_squares(scaled, y)[::-1]])
     trail = surface.curve(FIT)
     epochs = [np.linalg.norm(path - point, axis=1).argmin() for point in trail]

@@ -50,6 +50,10 @@ def test_overfitting():
     for color, error in (ERROR, bias), (RIVAL, variance), (HELD_OUT, total):
         follows(errors.curve(color, moving=False)[::6], error)
     same(errors.level(DATA), 0.3**2)
+    parts = {"bias²": bias, "variance": variance, "noise": lambda lam: 0.3**2, "their sum": total}
+    for name, label in errors.texts().items():  # Each name stands nearest to its own curve.
+        lam, height = label.get_position()
+        assert min(parts, key=lambda part: abs(parts[part](lam) - height)) == name
     same(errors.dots(FIT), [[0.003, total(0.003)]])
 
 
@@ -164,3 +168,6 @@ def test_few_rows():
         same(medians.dots(color), [[30, median]])
         same(medians.curve(color, moving=False)[1], [30, median])
     same([clouds.level(DATA), medians.level(DATA)], [np.mean((y_test - y.mean()) ** 2)] * 2)
+    scene.update(m=100)
+    for color in medians.key().values():
+        same(medians.curve(color, moving=False)[2], [100, np.median(clouds.dots(color)[:, 1])])

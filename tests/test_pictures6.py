@@ -6,7 +6,7 @@ from artists import Panel, follows, follows_epochs, one, points, same
 from reference import iterate, loss, penalised, standardised, subgradient_path, with_ones
 
 from course_utils import breast_cancer, figures
-from course_utils.figures import EXACT, FIT, RIVAL
+from course_utils.figures import DATA, EXACT, FIT, RIVAL
 
 METHODS = {"subgradient": "#882255", "proximal gradient": FIT, "coordinate descent": RIVAL}
 
@@ -57,6 +57,7 @@ def test_threshold(z):
     rule, every_z = Panel(scene, "Where its minimum lies", "z", "best w"), np.arange(-32, 33) / 10
     same(np.interp(every_z, *rule.curve(FIT).T), [lowest(cost(z)) for z in every_z])
     same(rule.dots(FIT), [[z, best]])
+    follows(rule.curve(DATA, moving=False), lambda z: z)  # with no penalty
 
 
 def test_quadratic_bound():
