@@ -1,11 +1,14 @@
-"""What the lessons import. Data flows one way: data → solver → figure → live widget."""
+"""What the lessons import. Data flows one way: data → solver → figure → live widget.
 
+The solvers and `check` also run on the website, which has only numpy. So their modules import any
+other library where it is used, and the names in `_LATE` are loaded when a lesson asks for them.
+"""
+
+from importlib import import_module
 from typing import Any
 
-from . import figures
 from .data import EXAMPLE_TABLE, add_bias, breast_cancer, diabetes, diabetes_bmi, standardise
 from .exercises import check
-from .player import Scene, epochs_slider, live
 from .solvers import (
     batch_gd,
     coordinate_descent,
@@ -17,6 +20,9 @@ from .solvers import (
     sgd,
     subgradient,
 )
+
+_LATE = dict.fromkeys(["Scene", "epochs_slider", "live"], ".player")
+_LATE |= dict.fromkeys(["load_table", "preparation", "read_table"], ".tables")
 
 __all__ = [
     "EXAMPLE_TABLE",
@@ -50,9 +56,8 @@ def __dir__() -> list[str]:
 
 
 def __getattr__(name: str) -> Any:
-    """Import the file readers only when a lesson asks for one."""
-    if name in ("load_table", "preparation", "read_table"):
-        from . import tables
-
-        return getattr(tables, name)
+    if name == "figures":
+        return import_module(".figures", __name__)
+    if name in _LATE:
+        return getattr(import_module(_LATE[name], __name__), name)
     raise AttributeError(f"module 'course_utils' has no attribute {name!r}")

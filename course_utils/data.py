@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn.datasets import load_breast_cancer, load_diabetes
-from sklearn.model_selection import train_test_split
 
 from .inputs import Array, numbers
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 # Made-up flats, for lesson 7. The rent is 330 + 9.5·area − 22·km + 0.8·(built − 1975), plus 45 for
 # a balcony, a sum for the district and noise of spread 70. The deposit is about three rents.
@@ -20,8 +21,8 @@ EXAMPLE_TABLE = Path(__file__).with_name("flats.csv")
 class Dataset:
     """Named, unscaled features and their targets. `target` is the name of what y measures."""
 
-    features_train: pd.DataFrame
-    features_test: pd.DataFrame
+    features_train: "DataFrame"
+    features_test: "DataFrame"
     y_train: Array
     y_test: Array
     target: str
@@ -38,20 +39,17 @@ class Dataset:
 
 def diabetes_bmi() -> Dataset:
     """Body mass index against disease progression. The first 342 rows train, the last 100 test."""
-    features, y = load_diabetes(return_X_y=True, as_frame=True)
-    return _split(features[["bmi"]], y, "progression", test_size=100, shuffle=False)
+    return _load("diabetes", "progression", ["bmi"], test_size=100, shuffle=False)
 
 
 def diabetes() -> Dataset:
     """All ten diabetes features, as scikit-learn ships them: 309 training rows, 133 test rows."""
-    features, y = load_diabetes(return_X_y=True, as_frame=True)
-    return _split(features, y, "progression", test_size=0.3, random_state=42)
+    return _load("diabetes", "progression", test_size=0.3, random_state=42)
 
 
 def breast_cancer() -> Dataset:
     """Thirty measurements of a tumour; y is 1 for benign. 398 training rows, 171 test rows."""
-    features, y = load_breast_cancer(return_X_y=True, as_frame=True)
-    return _split(features, y, "benign", test_size=0.3, random_state=42)
+    return _load("breast_cancer", "benign", test_size=0.3, random_state=42)
 
 
 def add_bias(features: ArrayLike) -> Array:
@@ -68,6 +66,8 @@ def standardise(data: Dataset) -> tuple[Array, Array]:
     Each category of a text column gets a 0/1 column, as in `pd.get_dummies`. A missing value
     becomes zero, which is the mean. So does a column that is constant on the training rows.
     """
+    import pandas as pd
+
     train = pd.get_dummies(data.features_train, dtype=float).astype(float)
     test = pd.get_dummies(data.features_test, dtype=float).astype(float)
     test = test.reindex(columns=train.columns, fill_value=0)
@@ -76,6 +76,11 @@ def standardise(data: Dataset) -> tuple[Array, Array]:
     return add_bias(X), add_bias(X_test)
 
 
-def _split(features: pd.DataFrame, y: pd.Series, target: str, **how: float) -> Dataset:
-    train, test, y_train, y_test = train_test_split(features, y.to_numpy(float), **how)
-    return Dataset(train, test, y_train, y_test, target)
+def _load(name: str, target: str, columns: list[str] | None = None, **how: float) -> Dataset:
+    """Split one of scikit-learn's data sets, as `how` tells its `train_test_split`."""
+    from sklearn import datasets, model_selection
+
+    features, y = getattr(datasets, f"load_{name}")(return_X_y=True, as_frame=True)
+    features = features[columns] if columns else features
+    train, test, y, y_test = model_selection.train_test_split(features, y.to_numpy(float), **how)
+    return Dataset(train, test, y, y_test, target)

@@ -9,8 +9,6 @@ import warnings
 from typing import Any
 
 import numpy as np
-from scipy.linalg import cho_solve, qr
-from sklearn.linear_model import lars_path
 
 from . import fast
 from .inputs import Array
@@ -77,6 +75,8 @@ def _ridge(A: Array, z: Array, lam2: float) -> Array:
     """
     if len(A) >= len(A.T):
         return _quadratic(A, z, np.zeros(len(A.T)), lam2)[0]
+    from scipy.linalg import qr
+
     order = np.argsort(-np.abs(A).max(axis=0))
     Q, R, rows = qr(A.T[order], mode="economic", pivoting=True)
     return (Q @ _ridge(R.T, z[rows], lam2))[order.argsort()]
@@ -96,8 +96,9 @@ def _quadratic(A: Array, z: Array, slope: Array, lam2: float) -> tuple[Array, Ar
     if R is None:
         penalty = lam2 + 1e-28 * hessian.diagonal()  # never zero, so that R is never singular
         R = np.asarray(np.linalg.qr(np.vstack([A, np.diag(np.sqrt(penalty))]), mode="r"))
+    inverse = fast.triangular_inverse(R)
     for _ in range(3):
-        step = cho_solve((R, False), residual @ A - slope - lam2 * w, check_finite=False)
+        step = inverse @ ((residual @ A - slope - lam2 * w) @ inverse)
         w, residual = w + step, residual - A @ step
     return w, residual
 
@@ -109,6 +110,8 @@ def _first_guess(A: Array, z: Array, lam1: float) -> Array:
     """
     if len(A) >= len(A.T):
         return np.zeros(len(A.T))
+    from sklearn.linear_model import lars_path
+
     # LARS has a fixed tolerance on the penalty, so measure z in units that make the penalty 1.
     with warnings.catch_warnings(action="ignore"):
         _, _, w = lars_path(

@@ -9,7 +9,6 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import solve_triangular
 
 from .inputs import Array
 
@@ -45,6 +44,15 @@ def cholesky(products: Array, margin: float) -> Array | None:
     except np.linalg.LinAlgError:
         return None
     return np.linalg.cholesky(products).T
+
+
+def triangular_inverse(R: Array) -> Array:
+    """numpy makes no use of the zeros below the diagonal, which matters only if R is large."""
+    if len(R) < 50:
+        return np.linalg.inv(R)
+    from scipy.linalg.lapack import dtrtri
+
+    return dtrtri(R)[0]
 
 
 def smooth_gradient(X: Array, y: Array, l2: Array) -> Callable[[Array], Array]:
@@ -128,6 +136,8 @@ def _sgd_in_blocks(X: Array, y: Array, rows: NDArray, rates: Array, beta: Array)
     An update with row s changes the error of a later row t by −rate · error · (xₛ · xₜ). So one
     triangular system turns the errors at the block's start into those that its updates will meet.
     """
+    from scipy.linalg import solve_triangular
+
     _, updates, b = rows.shape
     together = max(1, 64 // b)
     update = np.arange(64) // b  # the update that each row of a block belongs to

@@ -2,9 +2,9 @@
 
 from datetime import date, timedelta
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[np.floating]
@@ -92,7 +92,7 @@ def _has_times(cells: NDArray) -> bool:
     return any(isinstance(cell, times) for cell in cells.flat)
 
 
-def _in_different_orders(X: object, y: object) -> bool:
-    if not isinstance(X, pd.DataFrame) or not isinstance(y, pd.Series | pd.DataFrame):
+def _in_different_orders(X: Any, y: Any) -> bool:
+    if not (hasattr(X, "loc") and hasattr(y, "loc")):  # Only pandas labels its rows.
         return False
     return len(X) == len(y) and not X.index.equals(y.index) and set(X.index) == set(y.index)

@@ -4,7 +4,6 @@ from functools import partial
 
 import numpy as np
 from numpy.random import Generator
-from scipy.special import stdtrit
 
 from ..data import add_bias
 from ..inputs import Array
@@ -65,6 +64,8 @@ def _with_new_row(rng: Generator, size: int) -> Case:
 
 def _interval(X: Array, y: Array, x_new: Array, slip: str = "") -> tuple[float, float]:
     """Return the prediction interval, or what it becomes after the slip that is named."""
+    from scipy.special import stdtrit
+
     m, p = X.shape
     freedom = m - 2 if slip == "two columns" else m - p
     beta = normal_equation(X, y)
