@@ -14,6 +14,8 @@ concurrency:
 
 jobs:
   build:
+    # Until Pages is enabled there is nowhere to publish, so a push skips both jobs.
+    if: github.event.repository.has_pages || github.event_name == 'workflow_dispatch'
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
