@@ -40,18 +40,14 @@ def all_steps(control: Any) -> list[Any]:
     return []
 
 
-def same(a: Any, b: Any) -> bool:
-    return math.isclose(a, b) if isinstance(a, float) and isinstance(b, float) else a == b
-
-
 def find(strip: list[Any], place: Any) -> int:
-    return next(k for k, step in enumerate(strip) if same(step, place))
+    return next(k for k, step in enumerate(strip) if controls.same(step, place))
 
 
 def with_places(steps: list[Any], places: list[Any]) -> list[Any]:
     """Add those of `places` that lie between the steps, as a default may."""
     for place in places:
-        if not any(same(step, place) for step in steps):
+        if not any(controls.same(step, place) for step in steps):
             steps = [place, *steps] if place is None else sorted([*steps, place])
     return steps
 

@@ -47,7 +47,7 @@ def record(frames: Frames, site: Path, most_frames: int) -> dict[str, Any]:
     (site / folder).mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         (site / folder / name).write_bytes(content)
-    return {
+    return frames.spec() | {
         "folder": folder,
         "sliders": [
             slider(name, control, strip) | {"side": side}
@@ -60,12 +60,8 @@ def record(frames: Frames, site: Path, most_frames: int) -> dict[str, Any]:
             for text, places in frames.presets().items()
         ],
         "ahead": True,
-        "description": frames.scene.description,
         "background": f"{folder}/background.png",
-        "size": frames.layers.size,
-        "panels": frames.layers.panels,
         "start": list(map(grid.find, strips, default)),
-        "first": first.as_json(),
     }
 
 
