@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 from urllib.parse import quote
 
-from .folders import PACKAGE, fill
+from . import PACKAGE, Refusal
+from .folders import fill
 from .options import parse
-from .solutions import Refusal
 
 
 def start_lab(folder: Path, lab_options: list[str]) -> None:
@@ -37,7 +37,7 @@ def main() -> None:
     options = parse(sys.argv[1:])
     folder = options.folder
     try:
-        notes = fill(folder, options.own, options.lessons, options.no_solutions)
+        notes = fill(folder, options.own, options.lessons, options.no_solutions, options.include)
     except Refusal as refusal:
         sys.exit(f"Nothing was copied. {refusal}")
     except OSError as error:

@@ -9,7 +9,9 @@ from pathlib import Path
 from jupyter_server import serverapp
 from jupyterlab.labapp import LabApp
 
-OURS = ["--no-solutions", "--from", "--lessons", "--copy-only"]
+from .folders import default_folder
+
+OURS = ["--no-solutions", "--from", "--lessons", "--include", "--copy-only"]
 
 
 def location(text: str) -> Path:
@@ -28,6 +30,22 @@ def lesson_numbers(text: str) -> set[int]:
     return numbers
 
 
+def add_selection(parser: argparse.ArgumentParser) -> None:
+    """Add the options that say what goes out, which a handout and the website share."""
+    add = parser.add_argument
+    add("--no-solutions", action="store_true", help="leave the solutions out")
+    add("--from", dest="own", type=location, metavar="OWN", help="take your own folder instead")
+    add("--lessons", type=lesson_numbers, metavar="N", help="take only these, such as 2 or 0-3,5")
+    add(
+        "--include",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="NAME",
+        help="also give out these notebooks, files or folders of OWN",
+    )
+
+
 def parse(arguments: list[str]) -> argparse.Namespace:
     """Sort the command line into our options, `folder`, and the `lab_options` to pass on."""
     parser = argparse.ArgumentParser(
@@ -38,12 +56,11 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         epilog="JupyterLab's options, such as --port 9999 or --no-browser, go on to it.",
         allow_abbrev=False,
     )
-    add = parser.add_argument
-    add("--no-solutions", action="store_true", help="leave the solutions out")
-    add("--from", dest="own", type=location, metavar="OWN", help="copy your own folder instead")
-    add("--lessons", type=lesson_numbers, metavar="N", help="copy only these, such as 2 or 0-3,5")
-    add("--copy-only", action="store_true", help="do not start JupyterLab")
+    add_selection(parser)
+    parser.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
     options, rest = parser.parse_known_args(arguments)
+    if stray := re.search(r"^--lessons[=\n].*\n(,?\d[\d,-]*)$", "\n".join(arguments), re.MULTILINE):
+        parser.error(f"join lessons with commas, as in 2,4. For a FOLDER, write ./{stray[1]}")
 
     flags = {*serverapp.flags, *LabApp.flags, "help-all", "version"}
     known = {*flags, *serverapp.aliases, *LabApp.aliases}
@@ -66,5 +83,5 @@ def parse(arguments: list[str]) -> argparse.Namespace:
             folders.append(word)
     if len(folders) > 1:
         parser.error(f"give one FOLDER, not {' and '.join(folders)} (quote a name with spaces)")
-    options.folder = location(folders[0] if folders else "my-course")
+    options.folder = location(folders[0]) if folders else default_folder()
     return options

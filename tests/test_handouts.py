@@ -10,80 +10,24 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from nbformat.v4 import new_markdown_cell, new_notebook, new_output
+from small_course import (  # noqa: F401
+    ALL,
+    SECRET,
+    append,
+    code,
+    contents,
+    edit,
+    leaks,
+    lesson,
+    notebooks,
+    own_fixture,
+    printed_in,
+    put,
+    run_fixture,
+)  # fmt: skip
 
-from course_tools import folders, launch
-
-ALL = ["00_start.ipynb", "01_a.ipynb", "02_b.ipynb", "03_c.ipynb", "glossary.ipynb"]
-STARTER = "def double(η):\n    return ...  # your answer\n\n\ncheck(double)"
-SECRET = "return 2 * η"
-
-
-def code(source, *tags, printed=None):
-    outputs = [new_output("stream", text=printed)] if printed else []
-    return new_code_cell(source, metadata={"tags": list(tags)}, outputs=outputs)
-
-
-def lesson():
-    return new_notebook(
-        cells=[
-            code("η = 1\nprint(η)", printed="1"),
-            code(STARTER, "exercise", printed="Not yet"),
-            new_markdown_cell(SECRET, metadata={"tags": ["solution"]}),
-            code("print(η + 1)", printed="2"),
-        ]
-    )
-
-
-def edit(path, index, **changes):
-    notebook = nbformat.read(path, 4)
-    notebook.cells[index].update(changes)
-    nbformat.write(notebook, path)
-
-
-def contents(folder):
-    files = sorted(path for path in Path(folder).rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
-
-
-def notebooks(folder):
-    return sorted(path.name for path in Path(folder).glob("*.ipynb"))
-
-
-def leaks(folder):
-    return [name for name, content in contents(folder).items() if b"return 2 * " in content]
-
-
-def printed_in(path):
-    cells = nbformat.read(path, 4).cells
-    return ["".join(output.text for output in cell.get("outputs", [])) for cell in cells]
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    """Run the command on a small course, and return what it printed."""
-    shipped = tmp_path / "shipped"
-    shipped.mkdir()
-    for name in ALL:
-        plain = new_notebook(cells=[new_markdown_cell("Welcome")])
-        nbformat.write(lesson() if name in ALL[1:4] else plain, shipped / name)
-    monkeypatch.setattr(folders, "LESSONS", shipped)
-    monkeypatch.chdir(tmp_path)
-
-    def run(line=""):
-        monkeypatch.setattr(sys, "argv", ["regression-course", "--copy-only", *line.split()])
-        launch.main()
-        return capsys.readouterr().out
-
-    return run
-
-
-@pytest.fixture
-def own(run):
-    """An instructor's folder. Returns the command that hands it out."""
-    run()
-    return lambda more="": run(f"handout --from my-course --no-solutions {more}")
-
+from course_tools import folders
 
 # A student's folder
 
@@ -174,6 +118,55 @@ def test_chosen_lessons_with_solutions_stay_as_chosen(run):
     assert leaks("handout") == ["01_a.ipynb", "02_b.ipynb"]
 
 
+@pytest.mark.parametrize(
+    ("lines", "with_solutions"),
+    [
+        (["--lessons 0", "--lessons 1"], ["01_a.ipynb"]),
+        (["--lessons 0 --no-solutions", "--lessons 1"], []),
+        (["--lessons 0", "--lessons 0 --no-solutions", "--lessons 1"], []),
+        (["--lessons 0", "--lessons 2 --no-solutions", "--lessons 1"], []),
+    ],
+)
+def test_solutions_are_withheld_if_and_only_if_that_was_asked(run, lines, with_solutions):
+    for line in lines:
+        run(f"handout {line}")
+    assert "01_a.ipynb" in notebooks("handout") and leaks("handout") == with_solutions
+
+
+def test_a_marker_from_2_0_does_not_say_and_so_withholds(run):
+    run("handout --lessons 0")
+    Path("handout/.handout").write_bytes(folders.MARKER_TEXT)
+    assert "without solutions" in run("handout --lessons 1")
+    assert not leaks("handout")
+
+
+@pytest.mark.parametrize("where", ["handout", "handout/data", "unmarked"])
+def test_the_command_run_inside_a_handout_opens_that_handout(run, monkeypatch, where):
+    run("handout --no-solutions")
+    shutil.copytree("handout", "unmarked", ignore=shutil.ignore_patterns(".handout"))
+    os.mkdir("handout/data")
+    folder = Path(where.partition("/")[0]).absolute()
+    before = contents(folder)
+    monkeypatch.chdir(where)
+    assert run().endswith(f"The lessons are in {folder}\n")
+    assert contents(folder) == before
+
+
+def test_a_lesson_downloaded_to_a_folder_above_makes_no_handout(run, monkeypatch):
+    run("home --no-solutions --lessons 1")
+    os.remove("home/.handout")
+    os.mkdir("home/checkout")
+    monkeypatch.chdir("home/checkout")
+    run()
+    assert notebooks("my-course") == ALL
+
+
+def test_a_stray_notebook_among_the_shipped_ones_does_not_stop_a_student(run):
+    shutil.copy("shipped/01_a.ipynb", "shipped/01_a-Copy1.ipynb")
+    run()
+    assert contents("my-course") == contents("shipped")
+
+
 def test_a_lesson_that_does_not_exist_is_refused(run):
     with pytest.raises(SystemExit, match="no lesson 4"):
         run("handout --lessons 2-4")
@@ -202,7 +195,8 @@ def test_the_real_lessons_lose_their_solutions_and_nothing_else(tmp_path):
 
 
 def test_their_edits_notebooks_data_and_helpers_go_out_and_their_folder_is_unchanged(run, own):
-    edit("my-course/01_a.ipynb", 3, source="print('mine')")
+    source = "import mine\nprint('mine', open('mine.csv'), open('data/größe.csv'))"
+    edit("my-course/01_a.ipynb", 3, source=source)
     os.remove("my-course/03_c.ipynb")
     for folder in ["data", "week 2", ".ipynb_checkpoints", "__pycache__", "env"]:
         os.mkdir(f"my-course/{folder}")
@@ -213,11 +207,11 @@ def test_their_edits_notebooks_data_and_helpers_go_out_and_their_folder_is_uncha
         Path("my-course", name).write_bytes(content)
     before = contents("my-course")
 
-    assert "mine.csv" in own()
+    assert "mine.csv" in own("--include mine.ipynb 'week 2'")
     run("handout")
     handout = contents("handout")
     assert contents("my-course") == before
-    assert not leaks("handout") and b"print('mine')" in handout["01_a.ipynb"]
+    assert not leaks("handout") and b"print('mine'" in handout["01_a.ipynb"]
     assert extras.items() < handout.items()
     others = {".handout", "mine.ipynb", "week 2/more.IPYNB", *ALL} - {"03_c.ipynb"}
     assert handout.keys() - extras.keys() == others
@@ -232,65 +226,29 @@ def test_no_output_of_theirs_goes_out_and_shipped_ones_only_while_true(own):
     notebook.cells[2] = code(SECRET, "Solutions", printed=SECRET)
     notebook.metadata.widgets = {"state": SECRET}
     nbformat.write(notebook, "my-course/mine.ipynb")
-    own()
+    own("--include mine.ipynb")
     assert not leaks("handout")
     assert printed_in("handout/01_a.ipynb") == ["1", "Not yet", "2"]
     assert printed_in("handout/02_b.ipynb") == printed_in("handout/mine.ipynb") == ["", "", ""]
     assert printed_in("handout/03_c.ipynb") == ["1", "Not yet", ""]
 
 
-@pytest.mark.parametrize("answer", [SECRET, f"{SECRET}[..., 0]", f"{SECRET}  # was: return ..."])
-def test_an_exercise_answered_in_class_goes_out_as_its_starter(own, answer):
-    edit("my-course/01_a.ipynb", 1, source=STARTER.replace("return ...", answer))
-    assert "Cell 2 of 01_a.ipynb was answered" in own()
-    assert nbformat.read("handout/01_a.ipynb", 4).cells[1].source == STARTER
-
-
-def test_a_starter_of_their_own_goes_out_and_is_named(own):
-    edit("my-course/01_a.ipynb", 1, source="def double(x):\n    return ...")
-    assert "Cell 2 of 01_a.ipynb is not the shipped starter" in own()
-    assert b"double(x)" in contents("handout")["01_a.ipynb"]
-
-
-@pytest.mark.parametrize(
-    ("cell", "advice"),
-    [
-        (code(f"def twice(η):\n    {SECRET}", "exercise"), "Put `return ...` back"),
-        (code(f"@exercise(inputs)\ndef twice(η):\n    {SECRET}"), "Move it to a .py file"),
-        (code(f"@exercise(inputs)\ndef twice(η):\n    {SECRET}", "solution"), "Move it"),
-        (code(f"### BEGIN SOLUTION\n{SECRET}\n### END SOLUTION"), "nbgrader"),
-    ],
-)
-def test_an_answer_that_cannot_be_taken_out_stops_the_handout(own, cell, advice):
-    nbformat.write(new_notebook(cells=[cell]), "my-course/mine.ipynb")
-    with pytest.raises(SystemExit, match=f"Cell 1 of mine.ipynb .*{advice}"):
-        own()
-    assert not os.path.exists("handout")
-
-
 def test_an_unreadable_notebook_stops_the_handout(own):
-    Path("my-course/mine.ipynb").write_text(f"<<<<<<< {SECRET}", "utf-8")
+    Path("my-course/04_mine.ipynb").write_text(f"<<<<<<< {SECRET}", "utf-8")
     with pytest.raises(SystemExit, match="mine.ipynb cannot be read"):
         own()
 
 
-@pytest.mark.parametrize(
-    "name", ["01_a.html", "01_a.slides.html", "01_a.pdf", "01_a.py", "old.ipynb.bak"]
-)
-def test_an_export_or_backup_is_left_out_and_named(own, name):
-    Path("my-course", name).write_text(f"# %%\n{SECRET}", "utf-8")
-    assert f"{name} was left out" in own()
-    assert not leaks("handout")
-
-
 def test_the_file_that_check_needs_goes_out_and_is_named(own):
     Path("my-course/mine.py").write_text(f"@exercise(inputs)\ndef twice(η):\n    {SECRET}", "utf-8")
+    append("my-course/01_a.ipynb", code("import mine"))
     assert "mine.py holds the answers" in own()
     assert leaks("handout") == ["mine.py"]
 
 
 def test_handing_out_again_names_what_is_stale(own):
     Path("my-course/data.csv").write_text("1")
+    append("my-course/01_a.ipynb", new_markdown_cell("[data](data.csv)"))
     own()
     edit("my-course/02_b.ipynb", 0, source="η = 5")
     Path("my-course/data.csv").write_text("2")
@@ -318,11 +276,14 @@ def test_a_wrong_pair_of_folders_is_refused(run, own, line, complaint):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="making a link needs a privilege on Windows")
-@pytest.mark.parametrize(("target", "complaint"), [(".", "Remove the link"), ("gone", "read")])
-def test_a_link_that_leads_round_or_nowhere_is_named(own, target, complaint):
-    os.symlink(target, "my-course/data")
-    with pytest.raises(SystemExit, match=f"Nothing was copied.*{complaint}"):
-        own()
+def test_a_link_is_followed_unless_it_leads_round_or_nowhere(own):
+    put("shared", {"flats.csv": "1", "grades.csv": "2"})
+    for name, target in {"round": ".", "up": "..", "dead": "gone", "data": "../shared"}.items():
+        os.symlink(target, f"my-course/{name}")
+    append("my-course/01_a.ipynb", code("open('data/flats.csv')"))
+    own()
+    assert contents("handout").keys() == {".handout", "data/flats.csv", *ALL}
+    assert not os.path.islink("handout/data")
 
 
 # Bad luck

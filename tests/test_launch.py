@@ -11,7 +11,7 @@ import pytest
 from serving import serve
 from traitlets.config import Config
 
-from course_tools.folders import PACKAGE
+from course_tools import PACKAGE
 from course_tools.options import parse
 
 
@@ -31,6 +31,11 @@ from course_tools.options import parse
         ("--ServerApp.base_url mine", "my-course", "--ServerApp.base_url mine"),
         ("--no-solutions mine --copy-only", "mine", ""),
         ("--from theirs --lessons 1-3 mine", "mine", ""),
+        ("2027 --lessons 2", "2027", ""),
+        ("--lessons 2 2027-spring", "2027-spring", ""),
+        ("--lessons 2 ./4", "4", ""),
+        ("--lessons 2 --port 9999", "my-course", "--port 9999"),
+        ("mine --include a.csv b.csv --no-browser", "mine", "--no-browser"),
     ],
 )
 def test_folder_is_told_from_jupyterlab_options(line, folder, passed_on):
@@ -71,6 +76,13 @@ def test_other_lessons_are_refused(text, capsys):
     with pytest.raises(SystemExit):
         parse(["--lessons", text])
     assert "such as 2 or 0-3,5" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("line", ["--lessons 2 4", "--lessons=2 4-6", "mine --lessons 2 ,4"])
+def test_a_second_lesson_is_not_taken_for_a_folder(line, capsys):
+    with pytest.raises(SystemExit):
+        parse(line.split())
+    assert "with commas" in capsys.readouterr().err
 
 
 def test_kernel_messages_are_sent_at_once(monkeypatch):

@@ -18,9 +18,9 @@ from matplotlib.figure import Figure
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
+from course_tools import Refusal
 from course_tools.site import grid, pages, recording
 from course_tools.site.__main__ import main
-from course_tools.solutions import Refusal
 from course_utils import Scene, epochs_slider, live
 from course_utils.player.controls import nearest, value_at
 
@@ -155,10 +155,13 @@ def own(tmp_path_factory):
         new_code_cell(HIDDEN_FIGURE, metadata={"tags": ["notebook-only"]}),
         new_code_cell("print('<i>', power)"),
         new_code_cell("# Investigate here."),
-        new_code_cell("def f():\n    return ...\n\nprint(6 * 7)", metadata={"tags": ["exercise"]}),
+        new_code_cell(
+            "def f():\n    return ...\n\nprint(6 * 7)", metadata={"tags": ["exercise", "hand-out"]}
+        ),
         new_code_cell("print('the secret')", metadata={"tags": ["solution"]}),
     )
-    main(["--from", str(folder), "--to", str(site), "--no-solutions", "--repository", "a/b"])
+    options = ["--no-solutions", "--repository", "a/b", "--include", "week #1.ipynb"]
+    main(["--from", str(folder), "--to", str(site), *options])
     return site
 
 
@@ -187,17 +190,10 @@ def test_no_solution_and_no_unlinked_file_is_published(own):
 
 
 def test_a_failed_build_names_the_cell_and_keeps_the_last_site(own, tmp_path):
-    write(tmp_path / "bad.ipynb", new_markdown_cell("# Bad"), new_code_cell("1 / 0"))
-    with pytest.raises(SystemExit, match=r"(?s)Cell 2 of bad\.ipynb.*ZeroDivisionError"):
+    write(tmp_path / "1_bad.ipynb", new_markdown_cell("# Bad"), new_code_cell("1 / 0"))
+    with pytest.raises(SystemExit, match=r"(?s)Cell 2 of 1_bad\.ipynb.*ZeroDivisionError"):
         main(["--from", str(tmp_path), "--to", str(own)])
     assert (own / "week #1.html").exists()
-
-
-def test_a_build_deletes_no_folder_but_its_own(tmp_path):
-    (tmp_path / "thesis.tex").touch()
-    with pytest.raises(SystemExit, match="holds other files"):
-        main(["--to", str(tmp_path)])
-    assert (tmp_path / "thesis.tex").exists()
 
 
 # The whole course, in a browser
@@ -392,12 +388,3 @@ def test_the_stills_remain_in_print_and_without_javascript(browser, home, medium
         expect(stills.locator("figcaption")).to_have_text(captions)
         assert all(image.bounding_box()["height"] > 100 for image in stills.locator("img").all())
         assert page.locator(".course-live :is(input, button):visible").count() == 0
-
-
-def test_a_build_names_the_files_that_a_download_would_lack(tmp_path, capsys):
-    (tmp_path / "own").mkdir()
-    write(tmp_path / "own/one.ipynb", new_markdown_cell("# One\n[data](linked.csv)"))
-    for name in "linked.csv", "needed.csv":
-        (tmp_path / "own" / name).touch()
-    main(["--from", str(tmp_path / "own"), "--to", str(tmp_path / "site")])
-    assert "no page links to them: needed.csv. " in capsys.readouterr().out

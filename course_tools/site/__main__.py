@@ -4,8 +4,8 @@ import argparse
 import re
 import sys
 
-from ..options import lesson_numbers, location
-from ..solutions import Refusal
+from .. import Refusal
+from ..options import add_selection, location
 from .build import Options, build
 
 
@@ -26,9 +26,7 @@ def main(arguments: list[str]) -> None:
     )
     add = parser.add_argument
     add("--to", type=location, metavar="FOLDER", help=f"where to write it (default: {Options.to})")
-    add("--from", dest="own", type=location, metavar="OWN", help="build your own folder instead")
-    add("--lessons", type=lesson_numbers, metavar="N", help="build only these, such as 2 or 0-3,5")
-    add("--no-solutions", action="store_true", help="leave the solutions out")
+    add_selection(parser)
     add("--repository", type=repository, metavar="OWNER/NAME", help="link each page to Binder")
     add("--frames", type=int, metavar="N", help=f"most frames a figure (default: {Options.frames})")
     options = Options(**vars(parser.parse_args(arguments)))

@@ -1,7 +1,8 @@
-"""Copy the notebooks as for a handout, run them, and gather the site's files."""
+"""Choose the notebooks as for a handout, run them, and gather the site's files."""
 
 import os
 import shutil
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib.resources import files
@@ -9,12 +10,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
-from .. import folders
-from ..solutions import Refusal
-from . import formulas, links, pages
+from .. import LESSONS, Refusal
+from ..cells import is_notebook
+from ..folders import write
+from ..selection import Selection, require_apart
+from . import formulas, links, pages, publishing
 from .running import run
 
-MARKER = ".course-site"  # A build replaces a folder only if this file is in it.
 INDEX = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>Start</title><link rel="icon" href="data:,">
 <meta http-equiv="refresh" content="0; url={page}"><a href="{page}">Start</a></html>
@@ -26,6 +28,7 @@ class Options:
     to: Path = Path("build/site")
     own: Path | None = None
     lessons: set[int] | None = None
+    include: Sequence[str] = ()
     no_solutions: bool = False
     repository: str | None = None
     frames: int = 10_000
@@ -33,36 +36,33 @@ class Options:
 
 def build(options: Options) -> list[str]:
     """Write the site, and return what its author should be told. A failure keeps the last one."""
-    to = options.to.resolve()
-    if to.exists() and any(to.iterdir()) and not (to / MARKER).exists():
-        raise Refusal(f"{to} holds other files, which a build would delete. Name a new folder.")
-    if options.own and to.is_relative_to(options.own.resolve()):
-        raise Refusal(f"With --to, name a folder for the site that is outside {options.own}.")
+    to, origin = options.to.resolve(), options.own or LESSONS
+    require_apart(to, origin)
+    publishing.require_room(to)
+    selection = Selection(origin, options.lessons, options.include, options.no_solutions)
     with TemporaryDirectory() as scratch:
         course, site = Path(scratch, "course"), Path(scratch, "site")
-        notes = folders.fill(course, options.own, options.lessons, options.no_solutions)
-        copied = [path.relative_to(course) for path in folders.walk(course)]
-        notes += write_pages(course, site, options)
-        if unpublished := [str(name) for name in copied if not (site / name).exists()]:
-            notes.append(
-                f"Not published, since no page links to them: {', '.join(unpublished)}. "
-                "If a downloaded notebook needs one, link to it from a Markdown cell."
-            )
-        if to.exists():
-            shutil.rmtree(to)
-        shutil.copytree(site, to)
-    return notes
+        # A notebook may read any file while it runs. That does not publish the file.
+        write(course, {name: origin / name for name in selection.everything} | selection.files)
+        notes = write_pages(course, site, selection, options)
+        write(site, {n: file for n, file in selection.files.items() if not (site / n).exists()})
+        published = sorted(selection.files)
+        if options.own:
+            notes.insert(0, f"Published from {origin}: {', '.join(map(str, published))}")
+        notes += selection.notes + selection.left_behind(published)
+        return notes + publishing.publish(site, to)
 
 
-def write_pages(course: Path, site: Path, options: Options) -> list[str]:
-    paths = sorted(filter(folders.is_notebook, course.iterdir()))
+def write_pages(course: Path, site: Path, selection: Selection, options: Options) -> list[str]:
+    paths = [
+        course / name for name in selection.files if is_notebook(name) and not name.parent.name
+    ]
     if not paths:
         raise Refusal(f"Only notebooks directly in {options.own} become pages, and it has none.")
     binder, notes = binder_address(options), []
     shutil.copytree(Path(__file__).with_name("static"), site / "static")
     for name in ["player.js", "player.css"]:
         (site / "static" / name).write_bytes((files("course_utils") / "player" / name).read_bytes())
-    (site / MARKER).touch()
     first = quote(paths[0].with_suffix(".html").name)
     (site / "index.html").write_text(INDEX.format(page=first), "utf-8")
 
@@ -72,7 +72,7 @@ def write_pages(course: Path, site: Path, options: Options) -> list[str]:
     symbols = ""
     for entry, notebook in zip(contents, notebooks, strict=True):
         page = pages.render(notebook, entry, contents, binder)
-        notes += links.resolve(page, entry.notebook, paths, site)
+        notes += links.resolve(page, entry.notebook, paths, site, selection)
         symbols += "".join(formula.text for formula in page.select("math"))
         (site / entry.page).write_text(str(page), "utf-8")
     formulas.write_font(symbols, site / "static" / "math.woff")

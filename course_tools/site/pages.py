@@ -12,8 +12,7 @@ from nbconvert import HTMLExporter
 from nbconvert.filters.markdown_mistune import MarkdownWithMath
 from nbformat import NotebookNode
 
-from .. import solutions
-from ..solutions import Refusal
+from .. import Refusal, cells
 from .formulas import Renderer
 from .recording import FIGURE
 
@@ -45,7 +44,7 @@ def render(
         template_name="base",
         template_file=str(Path(__file__).with_name("page.html.j2")),
         config={"NbConvertBase": {"display_data_priority": FORMS}},
-        filters={"prose": prose, "tags": solutions.tags, "alt_text": alt_text},
+        filters={"prose": prose, "tags": cells.tags, "alt_text": alt_text},
     )
     resources = {"entry": entry, "contents": contents, "binder": binder, "figure": FIGURE}
     page = BeautifulSoup(exporter.from_notebook_node(notebook, resources)[0], "html.parser")
@@ -59,10 +58,9 @@ def render(
 
 def is_shown(cell: NotebookNode) -> bool:
     """Leave out what is tagged so, and a code cell that only waits for the reader's code."""
-    if "notebook-only" in solutions.tags(cell):
+    if "notebook-only" in cells.tags(cell):
         return False
-    lines = cell.source.splitlines()
-    return cell.cell_type != "code" or any(line.partition("#")[0].strip() for line in lines)
+    return cell.cell_type != "code" or not cells.is_only_comments(cell)
 
 
 @pass_context
