@@ -1,8 +1,12 @@
 """What lesson 1's figures draw, against independent numbers."""
 
+from itertools import combinations, product
+
 import numpy as np
 from artists import Panel, follows, one, points, same, strokes
+from lessons import run
 from line_panels import BEST, BMI, X, assert_line, map_panel, rows_panel, y
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from reference import least_squares, mse, with_ones
 
 from course_utils import figures
@@ -18,6 +22,27 @@ def test_fit_by_hand():
     assert len(on_row) > 30 and set(map(tuple, on_row)) <= set(zip(X[:, 1], y, strict=True))
     same(on_line, points(on_row[:, 0], 170 + 600 * on_row[:, 0]))
     same(map_panel(scene, "MSE map").dots(FIT), [[600, 170]])
+
+
+def test_the_line_fitted_by_hand_stays_on_its_axes_at_the_ends_of_the_lessons_sliders():
+    sliders, scene = run(1).figures[0].sliders, figures.fit_by_hand(BMI)
+    rows = rows_panel(scene, "Your line")
+    for beta in product(*[(slider.min, slider.max) for slider in sliders.values()]):
+        scene.update(*beta)
+        low, high = rows.ax.get_ylim()
+        heights = np.r_[rows.curve(FIT)[:, 1], y]
+        assert low < heights.min() and heights.max() < high, beta
+
+
+def test_no_label_of_the_projection_is_drawn_over_another():
+    scene = figures.projection()
+    FigureCanvasAgg(scene.figure).draw()
+    labels = [text for text in scene.figure.axes[1].texts if text.get_text()]
+    assert any("Xβ" in text.get_text() for text in labels)
+    for beta in product(np.linspace(0, 3, 7), np.linspace(-1, 2, 7)):
+        scene.update(*beta)
+        boxes = [text.get_window_extent() for text in labels]
+        assert not any(a.overlaps(b) for a, b in combinations(boxes, 2)), beta
 
 
 def test_projection():

@@ -33,7 +33,10 @@ def fit_by_hand(data: Dataset) -> Scene:
     every = 1 + len(line.y) // 70
     X, y = line.X[::every], line.y[::every]
     ending = f"The least possible MSE is {line.mse_words(line.least)}."
-    if not (30 < line.best[0] < 300 and 200 < line.best[1] < 1600):  # the lesson's sliders
+    if 50 < line.best[0] < 250 and 200 < line.best[1] < 1600:  # the lesson's sliders reach it
+        heights = line.ends @ [[50, 50, 250, 250], [-200, 1600, -200, 1600]]  # at their ends
+        left.set_ylim(min(heights.min(), line.y.min()) - 15, max(heights.max(), line.y.max()) + 15)
+    else:
         ending += " For this data set, give the sliders the ranges of the map's two axes."
 
     def update(intercept: float = 100, slope: float = 0) -> str:
@@ -72,7 +75,7 @@ def projection() -> Scene:
     misses, fit = mover(left, ERROR, lw=2), mover(left, FIT, lw=2.5)
     miss, here = mover(right, ERROR, lw=2), dot(right, FIT, 10)
     predicted = dot(left, FIT, 8)
-    name = right.text(0, 0, "Xβ", color=FIT, ha="center", va="top", animated=True)
+    right.text(-1.6, 3.7, "the blue dot is Xβ", color=FIT, va="center")
 
     def update(intercept: float = 2.8, slope: float = 0.4) -> str:
         predictions = X @ [intercept, slope]
@@ -83,7 +86,6 @@ def projection() -> Scene:
         across, up = view @ predictions
         set_segments(miss, across, up, *(view @ y))
         set_dots(here, across, up)
-        name.set_position((across, up - 0.2))
         with_ones, with_x = X.T @ residuals
         text = (
             f"The residual vector has squared length {residuals @ residuals:.2f}. Its dot product "
@@ -103,25 +105,19 @@ def projection() -> Scene:
 
 
 def _draw_plane(ax: Axes, X: Array, y: Array, best: Array) -> Array:
-    """Draw the plane of all Xβ as a floor, with y above. Return the map from space to the page."""
+    """Draw the plane of all Xβ lying flat, with y above. Return the map from space to the page."""
     directions = np.array([X[:, 0], X[:, 1], y - X @ best])  # perpendicular to one another
     directions /= np.linalg.norm(directions, axis=1, keepdims=True)
     view = np.array([[1, 0.5, 0], [0, 0.55, 1.15]]) @ directions  # rightward, away, and up
-    floor = view @ X
-    corners = np.array([[-0.5, -1.5], [3.5, -1.5], [3.5, 2.3], [-0.5, 2.3]]) @ floor.T
+    plane = view @ X
+    corners = np.array([[-0.5, -1.5], [3.5, -1.5], [3.5, 2.3], [-0.5, 2.3]]) @ plane.T
     ax.fill(corners[:, 0], corners[:, 1], color=FIT, alpha=0.12, lw=0)
-    ax.text(
-        corners[0, 0] + 1.8,
-        corners[0, 1] - 0.2,
-        "the plane of all predictions",
-        color=FIT,
-        va="top",
-    )
-    for column, name in zip(floor.T, ["ones", "x"], strict=True):
+    ax.text(-0.1, -1.4, "the plane of all predictions", color=FIT, va="top")
+    for column, name in zip(plane.T, ["ones", "x"], strict=True):
         ax.annotate("", column, (0, 0), arrowprops={"arrowstyle": "-|>", "color": DATA, "lw": 1.5})
         ax.text(column[0] + 0.05, column[1], name, color="#505050", va="center")
     ax.text(-0.05, 0, "0", color="#505050", ha="right", va="center")
-    top, foot = view @ y, floor @ best
+    top, foot = view @ y, plane @ best
     square = foot + np.array([[-0.35, 0], [-0.35, 0.35], [0, 0.35]])
     ax.plot([foot[0] - 0.7, foot[0]], [foot[1], foot[1]], color=EXACT, lw=0.8)
     ax.plot(square[:, 0], square[:, 1], color=EXACT, lw=0.8)
