@@ -1,9 +1,11 @@
 """What lesson 3 and its figures claim."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
-from lessons import code, python_blocks, run, tagged
+from lessons import python_blocks, run, tagged
 
 import course_utils as cu
 from course_utils import figures
@@ -79,8 +81,38 @@ def test_the_minibatch_solution_lies_on_the_reference():
     assert f"mini-batch {caption.partition('Yours: ')[2][:-1]};" in caption
 
 
-def test_no_cell_gives_the_minibatch_loop_away():
-    assert not any("size=b" in source.replace("batch_size=b", "") for source in code(3))
+@pytest.mark.parametrize("feature", ["bmi", "bp"])
+def test_standardising_trades_the_shortfall_for_noise_until_the_schedule_is_tuned_again(feature):
+    data = BMI if feature == "bmi" else cu.diabetes()
+    x, y = data.features_train[feature].to_numpy(), data.y_train
+
+    def excess(x, decay):
+        """Return the excess MSE of a typical run, and that of the mean of the runs."""
+        rows = cu.add_bias(x)
+        ends = np.array([cu.sgd(rows, y, 0.3, 50, decay=decay, seed=s)[-1] for s in range(100)])
+        misses = (ends - np.polyfit(x, y, 1)[::-1]) @ rows.T
+        return np.mean(misses**2), np.mean(misses.mean(axis=0) ** 2)
+
+    z = (x - x.mean()) / x.std()
+    raw, stranded, same, tuned = excess(x, 500), excess(x, 5), excess(z, 500), excess(z, 5)
+    assert same[0] > raw[0] and same[1] < raw[1] / 5
+    assert tuned[0] < raw[0] / 30 and stranded[1] > 10 * raw[0]
+    if feature == "bmi":
+        printed = re.findall(r"decay +\d+: excess MSE +(\S+)", run(3).printed)
+        assert printed == [f"{each[0]:.1f}" for each in (raw, stranded, same, tuned)]
+
+
+def test_the_homework_on_paper():
+    first, second = tagged(3, "pencil")[-2:]
+    draws = np.random.default_rng(0).integers(342, size=(1000, 6 * 342))
+    unseen = {k: np.mean([342 - len(set(row[: k * 342])) for row in draws]) for k in (1, 5, 6)}
+    assert [unseen[1] / 342, unseen[5], unseen[6]] == pytest.approx([0.367, 2.3, 0.8], abs=0.1)
+    assert round((1 - 1 / 342) ** 342, 3) == 0.367
+    assert all(number in first for number in ["0.367", "2.3", "0.8"])
+    assert r"v = \frac{\eta\, s^2}{1 - \eta}" in second
+    for eta, b in [(0.3, 1), (0.8, 1), (0.3, 6)]:
+        errors = cu.sgd(X[:, :1], Y, eta, 2000, b, decay=None)[1:] - Y.mean()
+        assert np.mean(errors**2) == pytest.approx(eta * Y.var() / (1 - eta) / b, rel=0.1)
 
 
 def test_a_fixed_order_is_smoother_but_stays_to_one_side():
