@@ -37,8 +37,9 @@ def test_the_patients_standard_errors_are_those_of_a_statistics_library():
 def test_intervals_keep_their_promise_only_where_the_lesson_says_so():
     for case in ["with 2.31 standard errors:", "as assumed +coverage", "lopsided +coverage"]:
         assert 93.5 < printed(case) < 96.5
+    assert 93.5 < printed("random row +coverage") < 97
     assert printed("with 1.96 standard errors:") < 93
-    for case in ["unequal", "dependent", "an outlier"]:
+    for case in ["unequal", "dependent", "highest bmi"]:
         assert printed(case + " +coverage") < 80
     assert 93.5 < printed("in advance: coverage") < 96.5
     assert printed("that won: +coverage") == pytest.approx(100 * 0.95**20, abs=4)
@@ -54,9 +55,19 @@ def test_the_bootstrap_shows_what_the_prose_claims():
     assert kept[["age", "s4"]].between(0.35, 0.65).all()
 
 
-def test_the_priors_penalty_is_the_best_of_those_tried():
-    misses = dict(re.findall(r"λ₂ = ([\d.]+) *: a coefficient .* by (\d+)", run(8).printed))
-    assert min(misses, key=lambda lam: int(misses[lam])) == "0.04"
+def test_an_outlier_doubles_the_standard_error_wherever_it_is():
+    reported = dict(
+        re.findall(r"(\w[\w, ]*?) +coverage .* standard error of +(\d+)", run(8).printed)
+    )
+    for case in ["outlier, random row", "outlier, highest bmi"]:
+        assert int(reported[case]) / int(reported["as assumed"]) == pytest.approx(2, rel=0.05)
+
+
+def test_the_band_holds_at_one_x_more_often_than_at_all():
+    assert 93.5 < printed("at x = 0.5 in") < 96.5
+    # Over the whole real line it holds when a statistic with the F distribution is small enough.
+    everywhere = 100 * stats.f.cdf(stats.t.ppf(0.975, 8) ** 2 / 2, 2, 8)
+    assert everywhere < printed("every x at once in") < everywhere + 3 < 92
 
 
 @pytest.mark.parametrize(("m", "sigma"), [(10, 0.5), (40, 0.5), (160, 0.5), (10, 1)])
