@@ -1,7 +1,9 @@
 """The notebooks' shape, and the docs' example and links."""
 
 import re
+from urllib.parse import unquote
 
+import nbformat
 import pytest
 from lessons import LESSONS, NUMBERS, ROOT, cells, execute, python_blocks, tagged
 
@@ -16,6 +18,14 @@ def test_each_lesson_links_on_and_stores_its_pictures(number):
             (output,) = cell.outputs
             assert output.data.keys() == {"image/png", "text/plain"}
             assert "Error" not in output.data["text/plain"]
+
+
+@pytest.mark.parametrize("number", NUMBERS)
+def test_a_static_picture_is_described_by_the_comment_that_opens_its_cell(number):
+    for cell in cells(number):
+        drawn = any("image/png" in output.get("data", {}) for output in cell.get("outputs", []))
+        if drawn and "live(" not in cell.source:
+            assert re.match(r"# (\S+ ){5}", cell.source), cell.source
 
 
 @pytest.mark.parametrize("number", NUMBERS[1:])
@@ -36,6 +46,11 @@ def test_the_guides_own_figure_and_exercise_work():
 
 
 def anchors(page):
+    """Return the addresses of the headings: Jupyter's for a notebook, and else GitHub's."""
+    if page.suffix == ".ipynb":
+        cells = nbformat.read(page, as_version=4).cells
+        prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+        return {text.replace(" ", "-") for text in re.findall(r"^#+ (.+)", prose, re.MULTILINE)}
     headings = re.findall(r"^#+ (.+)", page.read_text("utf-8"), re.MULTILINE)
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
@@ -43,7 +58,7 @@ def anchors(page):
 def test_links_in_the_docs_and_the_lessons_lead_somewhere():
     for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("notebooks/*.ipynb")]:
         prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
-        for name, anchor in re.findall(r"\]\((?!http)([\w./-]*)#?([\w-]*)\)", prose):
+        for name, anchor in re.findall(r"\]\((?!http)([\w./-]*)(?:#([^\s)]+))?\)", prose):
             target = page.parent / name if name else page
             assert target.exists(), f"{page.name}: {name}"
-            assert not anchor or anchor in anchors(target), f"{page.name}: {name}#{anchor}"
+            assert not anchor or unquote(anchor) in anchors(target), f"{page.name}: {name}#{anchor}"
