@@ -1,5 +1,8 @@
 """load_table and preparation: which rows and columns are used, and that nothing leaks."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -28,6 +31,14 @@ def load(tmp_path):
     return load
 
 
+def test_the_example_in_the_docs_runs_as_written(capsys):
+    page = (Path(__file__).parents[1] / "docs" / "tables.md").read_text(encoding="utf-8")
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
+    assert names["table"].summary in capsys.readouterr().out
+    assert len(names["scores"]) == 5 and names["scores"].min() > 0.7
+
+
 def test_coefficients_come_back_in_their_own_units(load, flats):
     table = load(flats, " PRICE ")
     assert (table.target, table.classes) == ("Price", None)
@@ -47,6 +58,11 @@ def test_coefficients_come_back_in_their_own_units(load, flats):
         ("customer", range(1001, 1001 + N), "identifiers"),
         ("PassengerId", np.arange(N) * 37 % 1009, "identifiers"),
         ("", np.arange(N) * 37 % 1009, "identifiers"),
+        ("rownames", np.arange(N) * 2 + 5, "identifiers"),
+        ("rownames", np.arange(N) + 0.1, "identifiers"),
+        ("customer", 1001 + np.arange(N) * 7 % N, "identifiers"),
+        ("wealth", 1 + np.arange(N) * 7 % N, None),
+        ("Wealth rank", range(1, N + 1), None),
         ("Zip code", 10_000 + np.arange(N) % 7, "identifiers"),
         ("ticket", [f"K/2 {i}" if i % 5 == 0 else 7 * i for i in range(N)], "identifiers"),
         ("store_id", np.arange(N) % 7, "identifiers"),
@@ -196,7 +212,7 @@ def test_the_summary_is_short_and_complete(load, flats, tmp_path):
         (lambda t: t, {"drop": ["area", "district"]}, "No feature is left"),
         (lambda t: t[:19], {}, "Too few rows: 19"),
         (lambda t: pd.concat([t[:10]] * 5), {}, "Too few rows: 10"),
-        (lambda t: t.assign(Price=np.nan), {}, "0 rows have a value"),
+        (lambda t: t.assign(Price=np.nan), {}, "is empty in every row"),
         (lambda t: t.assign(Price=1), {}, "in every row"),
         (lambda t: t.assign(Price=list("abc") * 40), {}, "text with 3 values"),
         (lambda t: t.assign(Price=["a"] * 7 + ["b"] * 113), {}, "7 different rows are 'a'"),
@@ -210,5 +226,5 @@ def test_refusals(load, flats, change, options, message):
 @pytest.mark.parametrize(("limit", "value"), [("MAX_WIDTH", 2), ("MAX_ENCODED_CELLS", 2 * N)])
 def test_encoded_size_is_limited(load, flats, monkeypatch, limit, value):
     monkeypatch.setattr(features, limit, value)
-    with pytest.raises(ValueError, match=r"make 3 columns.*'district' \(2 categories\)"):
+    with pytest.raises(ValueError, match="make 3 columns.*'district': 2"):
         load(flats)

@@ -2,8 +2,11 @@
 
 import csv
 import datetime
+import inspect
 import io
 import re
+import tracemalloc
+from contextlib import nullcontext
 
 import numpy as np
 import openpyxl
@@ -13,6 +16,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from course_utils.tables import files, load_table, read_table
+from course_utils.tables.reading import opened
 
 ROWS = [
     ["Größe (m²)", "t °C", "district", "price €"],
@@ -84,10 +88,11 @@ def test_what_surrounds_the_table_is_ignored(read, tmp_path, form):
     header = [f" {name} " for name in ROWS[0]]
     body = [["", *row[:2], "", *row[2:], ""] for row in [header, *ROWS[1:]]]
     rows = [[], ["Flats, 2024"], ["By", "Ana"], [], *body[:3], [""] * 7, *body[3:], [], ["A note"]]
-    if form == "xlsx":
-        table = read_table(save_workbook(tmp_path / "table.xlsx", rows))
-    else:
-        table = read(as_text(rows, form))
+    with pytest.warns(UserWarning, match=r"titles, notes .*\(3\): 2, 3, 12"):
+        if form == "xlsx":
+            table = read_table(save_workbook(tmp_path / "table.xlsx", rows))
+        else:
+            table = read(as_text(rows, form))
     assert_clean(table)
 
 
@@ -116,6 +121,10 @@ def test_a_workbook_is_cited_by_its_own_row_numbers(tmp_path):
         (["12,5 %", "50%"], [0.125, 0.5]),
         (["1e-3", ".5"], [0.001, 0.5]),
         (["$253,300", "$950"], [253300, 950]),
+        (["123 m²", "59,5 m²"], [123, 59.5]),
+        (["10mg", "20 mg"], [10, 20]),
+        (["-3 °C", "12 °C"], [-3, 12]),
+        (["1,200.5 sq ft", "900 sq ft"], [1200.5, 900]),
         (["(1,200.50)", "3"], [-1200.5, 3]),
     ],
 )
@@ -129,7 +138,8 @@ def test_other_columns_settle_a_doubtful_mark(read):
 
 
 def test_a_title_may_be_as_wide_as_the_table(read):
-    assert read("Flats, 2024\n\na,b\n1,2\n").to_dict("list") == {"a": [1], "b": [2]}
+    with pytest.warns(UserWarning, match="titles"):
+        assert read("Flats, 2024\n\na,b\n1,2\n").to_dict("list") == {"a": [1], "b": [2]}
     assert read("a,b\n\nx,NA\ny,2\n")["a"].tolist() == ["x", "y"]
 
 
@@ -143,8 +153,14 @@ def test_a_column_is_read_as_a_whole_though_pandas_reads_in_chunks(read):
     assert table["x0"].tolist() == [1.125] * 1100 + [1200.5]
 
 
+def test_chunks_of_plain_numbers_join_a_later_one_with_a_currency(read):
+    header, rest = ",".join(f"x{i}" for i in range(600)), ",1" * 599 + "\n"
+    table = read(f"{header}\n" + f"0.125{rest}{rest}" * 550 + f"$7{rest}")
+    assert table["x0"].fillna(-1).tolist() == [0.125, -1] * 550 + [7]
+
+
 def test_a_semicolon_wins_over_commas_that_are_as_regular(read):
-    table = read("Flats\na, m;b, m\n40,08;12,12\n61,87;91,06\n")
+    table = read("a, m;b, m\n40,08;12,12\n61,87;91,06\n")
     assert table.to_dict("list") == {"a, m": [40.08, 61.87], "b, m": [12.12, 91.06]}
 
 
@@ -161,8 +177,17 @@ def test_row_names_from_r_get_a_column_of_their_own(read, text):
     assert read(text).to_dict("list") == {"unnamed 1": [1, 2], "a": [7, 8], "b": ["x, y", "z, y"]}
 
 
+def test_row_names_before_an_empty_last_column_are_asked_about(read):
+    text = "a\tnote\n1\t7\t\n2\t8\t\n"
+    with pytest.raises(ValueError, match="row 2 on.*row_names=True"):
+        read(text)
+    assert read(text, row_names=True)["a"].tolist() == [7, 8]
+    assert read("a\tb\n1\t7\t\n1\t8\t\n")["b"].tolist() == [7, 8]  # Row names never repeat.
+
+
 def test_quotes_line_breaks_and_a_repeated_header(read):
-    table = read('a,b\n1,"two\nlines"\n2,5" nail\na,b\n3,"say ""hi"""')
+    with pytest.warns(UserWarning, match=r"header \(1\): 5"):
+        table = read('a,b\n1,"two\nlines"\n2,5" nail\na,b\n3,"say ""hi"""')
     assert table.to_dict("list") == {"a": [1, 2, 3], "b": ["two lines", '5" nail', 'say "hi"']}
 
 
@@ -177,6 +202,10 @@ def test_marks_for_a_missing_number(read, gap):
         (["NA", "EU"], ["NA", "EU"]),
         (["NA", "yes", "no"], ["gap", "yes", "no"]),
         (["0", "1", "2", "3+"], ["0", "1", "2", "3+"]),
+        (["3G", "4G", "5G"], ["3G", "4G", "5G"]),
+        (["1st", "2nd", "3rd", "4th"], ["1st", "2nd", "3rd", "4th"]),
+        (["2 years", "6 months"], ["2 years", "6 months"]),
+        (["1", "2", "3", "more"], ["1", "2", "3", "more"]),
         (["Côte d'Or", "Co\u0302te\xa0d'Or "], ["Côte d'Or"] * 2),
     ],
 )
@@ -204,6 +233,8 @@ def test_other_code_pages(read):
         ("400,410\n3,4\n", {"header": True}, [3]),
         ('a,b\n"Your\nage?",Rent?\n1,2\n3,4\n', {"skip": [2]}, [1, 3]),
         ("a,b\n1,2\n-,3\n4,5\n", {"missing": ["-"]}, [1, -1, 4]),
+        ("a,b\n1,2\n-,3\n-,4\n4,5\n", {"missing": ["-"]}, [1, -1, -1, 4]),
+        ("a\tb\n1\t7\t\n2\t8\t\n", {"row_names": False}, [1, 2]),
         ("a:b\n1:2\n3:4\n", {"separator": ":"}, [1, 3]),
         ("a,b\n1,2\n".encode("utf-16-le").decode(), {"encoding": "utf-16-le"}, [1]),
     ],
@@ -223,35 +254,77 @@ def rents():
     return pd.DataFrame(numbers, columns=["area", "rooms", "rent"])
 
 
-@pytest.mark.parametrize(
-    "below",
-    [
-        lambda t: [t.sum()],
-        lambda t: [t.mean().round(1)],
-        lambda t: [["Summe", "", t.rent.sum()]],
-        lambda t: [[], ["", "", t.rent.sum()]],
-        lambda t: [[t.area.sum() + 1, 2.5, t.rent.sum() - 2]],
-        lambda t: [t.sum(), t.mean().round(1), t.std().round(1)],
-        lambda t: [t.min(), t.max(), t.mean().round(2)],
-    ],
-)
-def test_sums_and_means_under_the_table_are_left_out(read, rents, below):
-    table = read(as_text([rents.columns, *rents.values, *below(rents)]))
-    pd.testing.assert_frame_equal(table, rents)
+def test_a_cell_merged_down_a_group_fills_its_rows(tmp_path):
+    rows = [["district", "a", "b"], ["north", 1, 2], [None, 3, None], ["south", 5, 6], [None, 7, 8]]
+    book = openpyxl.load_workbook(save_workbook(tmp_path / "table.xlsx", rows))
+    for cells in ["A2:A3", "B3:C3", "H2:H40"]:
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "table.xlsx")
+    table = read_table(tmp_path / "table.xlsx").fillna({"district": "", "b": -1}).to_dict("list")
+    assert table == {
+        "district": ["north", "north", "south", ""],
+        "a": [1, 3, 5, 7],
+        "b": [2, -1, 6, 8],
+    }
 
 
-def test_a_total_on_top_and_subtotals_are_left_out(read, rents):
-    groups = [rents[start : start + 10] for start in (0, 10, 20)]
-    with_subtotals = [row for group in groups for row in [*group.values, group.sum()]]
-    for rows in [[rents.sum(), *rents.values], [*with_subtotals, rents.sum()]]:
-        pd.testing.assert_frame_equal(read(as_text([rents.columns, *rows])), rents)
+@pytest.mark.parametrize("cells", [["684"] * 150 + ["1.202"], ["1.202"] * 150 + ["684"]])
+def test_a_point_in_only_some_cells_is_asked_about_wherever_they_stand(read, cells):
+    text = "a,b" + "," * 12 + "\n" + "".join(f"{cell},1{',' * 12}\n" for cell in cells)
+    with pytest.raises(ValueError, match="'1.202'.*decimals or thousands"):
+        read(text, all_rows=True)
+    assert set(read(text, decimal=",")["a"]) == {684, 1202}
+    assert set(read(text, decimal=".")["a"]) == {684, 1.202}
 
 
-def test_a_case_that_resembles_a_sum_or_mean_stays(read, rents):
-    giant = [rents.area.sum(), 5, 1100]
-    assert len(read(as_text([rents.columns, *rents.values, giant]))) == 31
-    assert len(read(as_text([["a", "b"], *[[1, 5], [5, 1]] * 15, [3, 3]]))) == 31
-    assert len(read(as_text([["day", "cells"], *[[i, 2**i] for i in range(25)]]))) == 25
+@pytest.mark.parametrize("cells", [["3.468", "1.246", "0"], ["1.202", "684", "2.5"]])
+def test_plain_decimals_between_commas_are_not_asked_about(read, cells):
+    table = read("a,b\n" + "".join(f"{cell},1\n" for cell in cells))
+    assert table["a"].tolist() == list(map(float, cells))
+
+
+def test_missing_can_be_limited_to_some_columns(read):
+    text = "Births,Insulin,BMI\n0,0,0.0\n2,94,-\n1,0.0,28.1\n3,168,30.5\n"
+    table = read(text, missing={"insulin": 0, "BMI": [0, "-"]}).fillna(-1).to_dict("list")
+    assert table == {
+        "Births": [0, 2, 1, 3],
+        "Insulin": [-1, 94, -1, 168],
+        "BMI": [-1, -1, 28.1, 30.5],
+    }
+    with pytest.raises(ValueError, match="No column is named 'BMX'.*'BMI'"):
+        read(text, missing={"BMX": 0})
+
+
+def test_a_wrong_option_is_named_with_the_right_ones(read):
+    with pytest.raises(ValueError, match="no option sep=.*separator") as caught:
+        read("a;b\n1;2\n", sep=";")
+    for name in list(inspect.signature(opened).parameters)[2:-1]:
+        assert name in str(caught.value)
+
+
+@pytest.mark.parametrize("name", ["table.csv.gz", "table.zip"])
+def test_a_compressed_file_is_named_as_such(tmp_path, name):
+    CLEAN.to_csv(tmp_path / name)
+    with pytest.raises(ValueError, match="compressed. Unpack"):
+        read_table(tmp_path / name)
+
+
+def test_a_target_of_formulas_without_saved_values(tmp_path):
+    rows = [["a", "b", "y"], *([i % 7, i % 5, f"=A{i}+B{i}"] for i in range(2, 40))]
+    with pytest.raises(ValueError, match="'y' is empty.*formulas.*no saved values"):
+        load_table(save_workbook(tmp_path / "table.xlsx", rows), "y")
+
+
+@pytest.mark.parametrize("end", [b"\n", b"\r"])
+def test_too_many_lines_are_refused_before_they_are_kept(tmp_path, monkeypatch, end):
+    monkeypatch.setattr(files, "MAX_LINES", 1000)
+    (tmp_path / "table.csv").write_bytes((b"1,2" + end) * 1_000_000)
+    tracemalloc.start()
+    with pytest.raises(ValueError, match="limit of 1,000 lines"):
+        read_table(tmp_path / "table.csv")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1_000_000
 
 
 def test_none_is_a_category(read):
@@ -281,10 +354,11 @@ def test_none_is_a_category(read):
         ('a,b\n1,2\n3,"x\n5,y\n', "Row 3 is broken"),
         ("a,b\n1,2\n3,many\n5,6\n", "'b' holds numbers, but row 3 has 'many'"),
         ("a,b\n1,2\n3,inf\n5,6\n", "row 3 has 'inf'"),
-        ("a,b\n1,2\n3,1e999\n", "row 3, inf is too large"),
+        ("a,b\n1,2\n3,1e999\n", r"'b' is too large in row 3.*skip=\[3\]"),
         ("a;b\n1,5;2\n2.5;3\n", "row 2 has '1,5' and row 3 has '2.5'"),
         ("a;b\n1.234;2\n950;3\n", "row 2.*decimals or thousands"),
         ('a,b\n"1,234",2\n950,3\n', "row 2.*decimals or thousands"),
+        ("a,b\n5 kg,2\n6 kg,1\n300 g,3\n", "numbers in kg, but row 4 has '300 g'"),
         ("a,b\n5%,2\n0.1,3\n", "in %, but row 3"),
         ("a,b\n$5,2\n€6,3\n", r"in \$, but row 3"),
     ],
@@ -373,6 +447,7 @@ def test_values_survive_a_round_trip(tmp_path_factory, rows, delimiter, mark, ti
     rows = [(0.5, "first"), (1.25, "second"), *rows]
     path = tmp_path_factory.getbasetemp() / "round_trip.csv"
     path.write_text(as_text([*title, ("x", "kind"), *rows], delimiter, mark))
-    table = read_table(path)
+    with pytest.warns(UserWarning, match="titles") if title else nullcontext():
+        table = read_table(path)
     assert table["kind"].tolist() == [kind for _, kind in rows]
     assert table["x"].tolist() == pytest.approx([x for x, _ in rows], rel=1e-12, abs=1e-300)

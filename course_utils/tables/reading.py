@@ -3,9 +3,8 @@
 import csv
 import io
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -13,71 +12,58 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from . import layout
 from .files import WORKBOOKS, sheet_lines, text_lines
-from .layout import Rows, check_lengths, find_separator, find_table, first_rows
+from .layout import Names, Rows, check_lengths, find_columns, first_rows
 from .totals import summary_rows
-from .values import MISSING, convert, is_word, numbers_among, proven_mark
+from .values import MISSING, convert, is_word, listing, numbers_among, proven_mark
+
+OPTIONS = "sheet, encoding, separator, decimal, header, row_names, skip, all_rows and missing"
 
 
-class _OneMessage(Exception):
+class TableError(ValueError):
     def _render_traceback_(self) -> list[str]:
         """Jupyter shows this in place of a traceback."""
         return [str(self)]
 
 
-class TableError(_OneMessage, ValueError):
-    """The file cannot be used as it is."""
-
-
-class TableNotFoundError(_OneMessage, FileNotFoundError):
+class TableNotFoundError(TableError, FileNotFoundError):
     """There is no such file."""
-
-
-@dataclass
-class Cells:
-    """A file's table. Plain numbers are floats already, and the other columns are still text."""
-
-    table: pd.DataFrame  # indexed by each row's number in the file
-    source: str
-    notes: int
-    totals: list[int]
-    decimal: str | None
-    commas_separate: bool
-
-    def converted(self, names: Iterable[str]) -> pd.DataFrame:
-        columns = {n: convert(self.table[n], self.decimal, self.commas_separate) for n in names}
-        return pd.DataFrame(columns, copy=False).reset_index(drop=True)
 
 
 def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
     """Read a CSV, TSV or Excel file: numbers as floats, the rest as text, missing cells as NaN.
 
-    The options are sheet, encoding, separator, decimal, header, skip and missing.
+    The options are in docs/tables.md. A warning names any row that is left out.
     """
-    with opened(path, **options) as cells:
-        return cells.converted(cells.table.columns)
+    with opened(path, (), **options) as (table, _, rows_left_out):
+        if rows_left_out:
+            warnings.warn(f"{Path(path).name}: {'. '.join(rows_left_out)}", stacklevel=2)
+        return table
 
 
 @contextmanager
 def opened(
     path: str | Path,
+    unconverted: Names,
     sheet: str | None = None,
     encoding: str | None = None,
     separator: str | None = None,
     decimal: str | None = None,
     header: bool | None = None,
+    row_names: bool | None = None,
     skip: int | Sequence[int] = (),
-    missing: str | Sequence[str] = (),
-) -> Iterator[Cells]:
-    """Give a file's cells, and turn any complaint about them into one message that names it."""
-    file = Path(path).expanduser()
+    all_rows: bool = False,
+    missing: Any = (),
+    **unknown: Any,
+) -> Iterator[tuple[pd.DataFrame, str, list[str]]]:
+    """Give a file's table, how it was read and which rows went. Name the file in any complaint."""
+    file, which_sheet = Path(path).expanduser(), ""
     if not file.is_file():
-        raise TableNotFoundError(
-            f"There is no file at {file.absolute()}. Check the name and its ending, "
-            "and put the file beside the notebook or give its full path."
-        )
-    which_sheet = ""
+        raise TableNotFoundError(f"There is no file at {file.absolute()}. Check the name and path.")
     try:
+        if unknown:
+            raise ValueError(f"There is no option {min(unknown)}=. The options are {OPTIONS}.")
         if decimal not in (None, ".", ","):
             raise ValueError(f"decimal is '.' or ',', not {decimal!r}.")
         if separator is not None and len(separator) != 1:
@@ -89,73 +75,77 @@ def opened(
             separator, which_sheet = ",", f" (Read from {source}.)"
         else:
             lines, source = text_lines(file, encoding)
-            separator = separator or find_separator(lines)
-        if separator == " ":  # Columns may be padded to line up.
-            lines = [line.strip() + "\n" for line in lines]
-        names, rows, notes = find_table(lines, separator, header, set(map(int, np.ravel(skip))))
-        unknown = [str(cell) for cell in np.ravel(missing)]
-        table, decimal = _parse(names, rows, separator, decimal, unknown)
+            separator = separator or layout.find_separator(lines)
+        rows, empty = layout.find_rows(lines, separator, set(map(int, np.ravel(skip))))
+        gaps = [] if all_rows else empty  # With all_rows, a gap makes no note of the row below it.
+        names, rows, notes = layout.find_table(rows, gaps, separator, header, row_names)
+        table, decimal = _parse(names, rows, separator, decimal, missing)
         del lines, rows  # They take more memory than the table.
         with np.errstate(all="ignore"):  # Numbers that are too large are refused later.
-            totals = summary_rows(numbers_among(table, decimal))
-        if totals:
-            table = table.drop(index=totals)
-        yield Cells(table, source, notes, totals, decimal, separator == ",")
+            totals = [] if all_rows else summary_rows(table, numbers_among(table, decimal), gaps)
+        columns = dict((table.drop(index=totals) if totals else table).items())
+        for name in table.columns.drop(find_columns(unconverted, list(table.columns))):
+            columns[name] = convert(columns[name], decimal, separator == ",")
+        table = pd.DataFrame(columns, copy=False).reset_index(drop=True)
+        gone = {"titles, notes or repeats of the header": notes, "totals or statistics": totals}
+        remarks = [listing(f"Rows left out, {why}", which) for why, which in gone.items() if which]
+        yield table, source, remarks and [*remarks, "all_rows=True keeps every row of the table."]
     except (ValueError, OSError, csv.Error) as error:
-        raise TableError(f"{file.name}: {error}{which_sheet}") from None
+        skipped = "".join(f"{row}, " for row in np.ravel(skip))  # Advice adds to what was given.
+        message = str(error).replace("skip=[", f"skip=[{skipped}")
+        raise TableError(f"{file.name}: {message}{which_sheet}") from None
 
 
 def _parse(
-    names: list[str], rows: Rows, separator: str, decimal: str | None, missing: list[str]
+    names: list[str], rows: Rows, separator: str, decimal: str | None, missing: Any
 ) -> tuple[pd.DataFrame, str | None]:
     """Let pandas parse the rows. Return them, and the file's decimal mark if it is known."""
     sample = list(zip_longest(names, *first_rows(rows, separator).values(), fillvalue=""))
     marks = {proven_mark(cells) for _, *cells in sample} - {None}
     if decimal is None and len(marks) == 1:
         decimal = marks.pop()
+    dotted = [cells for _, *cells in sample if any(cells) and all("." in c for c in cells if c)]
+    if separator == "," and len(dotted) >= 10:  # These are decimals, and slow to read as text.
+        decimal = decimal or "."
     text = {i for i, (_, *cells) in enumerate(sample) if any(map(is_word, cells))}
-    gaps: dict = {i: [""] if i in text else [*MISSING, *missing] for i in range(len(sample))}
-
-    def read(in_chunks: bool) -> pd.DataFrame:
-        return pd.read_csv(
-            io.BytesIO("".join(rows.values()).encode()),
-            sep=separator,
-            names=range(len(sample)),
-            skipinitialspace=True,
-            # Where 1.234 is in doubt, pandas gets a mark that never occurs, and leaves it as text.
-            decimal=decimal or ("." if separator == "," else "\x01"),
-            dtype=dict.fromkeys(text, "category"),
-            keep_default_na=False,
-            na_values=gaps,
-            low_memory=in_chunks,
-        )
-
+    given = missing if isinstance(missing, dict) else dict.fromkeys(names, missing)
+    given = dict(zip(find_columns(list(given), names), given.values(), strict=True))
+    unknown = [[str(cell) for cell in np.ravel(given.get(name, ()))] for name, *_ in sample]
+    gaps: dict = {i: [""] if i in text else [*MISSING, *unknown[i]] for i in range(len(sample))}
     try:
-        try:
-            with warnings.catch_warnings(action="error", category=pd.errors.DtypeWarning):
-                table = read(in_chunks=True)
-        except pd.errors.DtypeWarning:  # A column is numbers in one chunk and text in another.
-            table = read(in_chunks=False)
-        table.index = pd.Index(np.array(list(rows)))
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            table = pd.read_csv(
+                io.BytesIO("".join(rows.values()).encode()),
+                sep=separator,
+                names=range(len(sample)),
+                skipinitialspace=True,
+                decimal=decimal or "\x01",  # This never occurs, so a doubtful 1.234 stays text.
+                dtype=dict.fromkeys(text, "category"),
+                keep_default_na=False,
+                na_values=gaps,
+            )
     except pd.errors.ParserError:
         check_lengths(names, rows, separator, rows)
         raise
+    table.index = pd.Index(np.array(list(rows)))
     # Pandas fills up a short row with gaps, so look again at the rows that end in one.
     last = max(i for i, name in enumerate(names) if name)
     doubtful = table[last].isna() | table.iloc[:, len(names) :].notna().any(axis=1)
     check_lengths(names, rows, separator, table.index[doubtful])
 
     columns: dict[str, pd.Series] = {}
-    for name, (_, column) in zip(names, table.items(), strict=False):
-        column = column.astype(float) if column.dtype.kind in "iuf" else _strip(column, missing)
+    for name, (_, column), cells in zip(names, table.items(), unknown, strict=False):
+        plain = column.dtype.kind in "iuf"
+        column = column.astype(float) if plain else _as_text(column, cells, decimal or ".")
         if name or column.notna().any():
             name = name or f"unnamed {len(columns) + 1}"
             columns[name + " (2)" if name in columns else name] = column
     return pd.DataFrame(columns, copy=False), decimal
 
 
-def _strip(column: pd.Series, missing: list[str]) -> pd.Series:
-    """Return text without the spaces around it, and NaN for empty cells."""
-    stripped = {cell: str(cell).strip() for cell in column.dropna().unique()}
-    kept = {cell: text for cell, text in stripped.items() if text and text not in missing}
-    return column.map(kept)
+def _as_text(column: pd.Series, missing: list[str], mark: str) -> pd.Series:
+    """Return bare text and NaN. Pandas reads in chunks, and may have made floats of some."""
+    gaps = ["", *(cell + end for cell in missing for end in ("", ".0", ",0", ".00", ",00"))]
+    texts = {cell: str(cell).strip() for cell in column.dropna().unique()}
+    texts |= {cell: f"{cell:.15g}".replace(".", mark) for cell in texts if isinstance(cell, float)}
+    return column.map({cell: text for cell, text in texts.items() if text not in gaps})

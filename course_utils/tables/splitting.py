@@ -15,7 +15,8 @@ Folds = list[tuple[np.ndarray, np.ndarray]]
 def group_copies(table: pd.DataFrame) -> np.ndarray:
     """Number the rows. Equal rows share a number if they are true copies, not alike by chance."""
     separate = np.arange(len(table))
-    if not _repeats(table.iloc[:, :8]) or not _repeats(table):  # The first test only saves time.
+    some = pd.util.hash_pandas_object(table.iloc[:, :8], index=False)  # These mostly tell, quickly.
+    if some.is_unique or table.shape[1] < 2 or not (repeats := table.duplicated().sum()):
         return separate
     # Shuffling each column breaks up copies, but not the repeats of columns with few values.
     rng = np.random.default_rng(42)
@@ -25,9 +26,8 @@ def group_copies(table: pd.DataFrame) -> np.ndarray:
     different, half = table.drop_duplicates(), table.shape[1] // 2
     matches = _equal_pairs(different.iloc[:, :half]) * _equal_pairs(different.iloc[:, half:])
     share_by_chance = matches / (len(different) ** 3 / 2)
-    repeats = _repeats(table)
-    if repeats > 1.5 * _repeats(shuffled) and repeats / len(table) > 10 * share_by_chance:
-        return _numbered(table)
+    if repeats > 1.5 * shuffled.duplicated().sum() and repeats / len(table) > 10 * share_by_chance:
+        return table.groupby(list(table.columns), dropna=False, sort=False).ngroup().to_numpy()
     return separate
 
 
@@ -55,14 +55,6 @@ def check_rows(count: int, which: str, least: int = MIN_ROWS) -> None:
         )
 
 
-def _numbered(table: pd.DataFrame) -> np.ndarray:
-    return pd.factorize(pd.util.hash_pandas_object(table, index=False))[0]
-
-
-def _repeats(table: pd.DataFrame) -> int:
-    return len(table) - int(_numbered(table).max()) - 1
-
-
 def _equal_pairs(table: pd.DataFrame) -> float:
-    sizes = np.bincount(_numbered(table))
+    sizes = table.value_counts(dropna=False).to_numpy()
     return float(np.sum(sizes * (sizes - 1) / 2))

@@ -1,69 +1,122 @@
-"""Recognise rows of sums or means by their values, whatever their label."""
+"""Find the rows that are statistics of the others. Where the signs leave a doubt, ask."""
 
-import math
+import re
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 
-TAIL = 8  # how many rows of statistics may stand under a table
+from ..inputs import Array
+
+END, REPORT = 12, 5000  # the most rows of statistics at one end, and of a table with subtotals
+SUM, MEAN = "(sub)?total[es]?|sum|summe|gesamt|somme|suma", "means?|averages?|avg|mittelwert"
+STATISTICS: dict[str, Callable] = {  # by the names that people give them
+    SUM: np.sum,
+    MEAN: np.mean,
+    "sd|std|st ?dev|deviation": lambda column: [column.std(), column.std(ddof=1)],
+    "median": np.median,
+    "min|minimum": np.min,
+    "max|maximum": np.max,
+    "count": len,
+}
+NAME = re.compile(rf"\b({'|'.join(STATISTICS)})\b", re.IGNORECASE)
 
 
-def summary_rows(numbers: pd.DataFrame) -> list[int]:
-    """Return the rows that sum up others: under each group, under the table, or on top of it."""
-    found: list[int] = []
-    if len(numbers) <= 5000:  # A longer table is no report, and the search is slow.
-        found = max((_subtotals(column) for _, column in numbers.items()), key=len, default=[])
-        numbers = numbers.drop(index=found)
-    columns = [column.to_numpy(float) for _, column in numbers.items()]
-    sums = np.array([np.nansum(column) for column in columns])
-    counts = np.array([np.count_nonzero(~np.isnan(column)) for column in columns])
-    ends = numbers.drop(index=numbers.index[300:-TAIL])
-    values, n = ends.to_numpy(float), len(ends)
-
-    def sums_up(row: int, apart: slice) -> bool:
-        """Does this row sum up the table without the rows `apart`?"""
-        total = sums - np.nansum(values[apart], axis=0)
-        count = counts - np.isfinite(values[apart]).sum(axis=0)
-        use = np.isfinite(values[row]) & (count > 3)
-        sample = np.delete(values, apart, axis=0)[:, use]
-        return use.any() and _matches(values[row, use], total[use], count[use], sample)
-
-    if sums_up(0, slice(1)):
-        found.append(numbers.index[0])
-    # The statistics may start above the row of means, with the minimum say, and go on below it.
-    earliest = max(n - TAIL, n // 2)
-    for row in range(earliest, n):
-        for start in range(row, earliest - 1, -1):
-            if sums_up(row, slice(start, n)):
-                return sorted([*found, *ends.index[start:]])
+def summary_rows(table: pd.DataFrame, values: Array, empty: list[int]) -> list[int]:
+    """Return the file's numbers of the rows to leave out. `values` holds the table's numbers."""
+    rows, used = table.index.to_numpy(), np.isfinite(values).any(axis=1)
+    text = table.select_dtypes(exclude="number").astype(object).to_numpy(na_value="")
+    found = _subtotals(rows, np.nan_to_num(values), text, empty) if len(rows) <= REPORT else []
+    for step in (1, -1):  # The top of the table is the end of the table turned upside down.
+        rest = used & ~np.isin(rows, found)
+        i = slice(None, None, step) if rest.all() else np.flatnonzero(rest)[::step]  # saves a copy
+        found += _at_the_end(rows[i], values[i], text[i], np.isin(rows[i] - step, empty))
     return sorted(found)
 
 
-def _matches(row: np.ndarray, total: np.ndarray, count: np.ndarray, sample: np.ndarray) -> bool:
-    sample, mean = np.nan_to_num(sample), total / count
-    # A sum towers over its column, and is a little off if the cells above it were rounded.
-    # Half of the row may be something else, such as a ratio.
-    is_sum = abs(row - total) < 0.002 * abs(total)
-    towers = (abs(row) > 2 * abs(sample).max(axis=0)) & (np.count_nonzero(sample, axis=0) > 4)
-    if (is_sum & towers).any() and np.mean(is_sum | np.isclose(row, mean, rtol=0.02)) >= 0.5:
-        return True
-    # Otherwise each cell must be a sum or a mean to its last digit, and that must be no accident.
-    step = 0.1 ** np.array([len(f"{cell:.6f}".rstrip("0").partition(".")[2]) for cell in row])
-    if (np.minimum(abs(row - total), abs(row - mean)) > 0.51 * step).any():
-        return False
-    share_alike = (abs(sample - row) <= step).mean(axis=0)
-    chance = np.maximum(share_alike, step / np.maximum(3 * sample.std(axis=0), step))
-    return bool(chance.prod() < 3e-4)
+def _at_the_end(rows: np.ndarray, values: Array, text: np.ndarray, gap: np.ndarray) -> list[int]:
+    """A row stands apart by a name or a blank that the cases lack, or by a gap above it."""
+    ends = range(max(len(rows) - END, len(rows) // 2 + 1), len(rows))
+    usual = [set(column) for column in text[: ends.start].T]
+    new = {i: [cell for j, cell in enumerate(text[i]) if cell not in usual[j]] for i in ends}
+    named = {i: any(map(NAME.search, new[i])) for i in ends}
+    apart = [i for i in ends if named[i] or "" in new[i] or gap[i]]
+    largest = np.fmax.reduce(values[: ends.start], initial=0)
+    towers = {i: values[i] > 2 * largest for i in ends}
+    for i in [i for i in ends if i in apart or towers[i].any() or i == ends[-1]]:
+        kinds = {j: _statistics(values[j], values[:i]) for j in range(i, len(rows))}
+        block = rows[i : 1 + max(j for j in kinds if j == i or j in apart or kinds[j])]
+        # A case may well hold the median or the maximum, so those count under their own name only.
+        agrees = any(k in (SUM, MEAN) or re.search(k, " ".join(new[i]).lower()) for k in kinds[i])
+        if i in apart and agrees and all(kinds.values()):
+            return block.tolist()
+        two_signs = named[i] and ("" in new[i] or towers[i].any())
+        if (i in apart and agrees) or two_signs or (gap[i] and any(named[j] for j in kinds)):
+            raise _doubt(block, "look like statistics, but not all their numbers agree")
+        sums, labels = _sums(values[i], values[:i]), [c for c in text[i] if c and c not in new[i]]
+        total = np.sum(sums & towers[i]) > np.sum(np.isfinite(values[i]) & ~towers[i]) + len(labels)
+        if total and i == ends[-1]:
+            return block.tolist()
+        if total or (sums.any() and i == ends[-1]):
+            raise _doubt(block, "hold the sum of a column, but may be cases")
+        upto = pd.DataFrame(values[: i + 1], copy=False)
+        if MEAN in kinds[i] and i > 5 and any((upto[:i].nunique() == 2) & (upto.nunique() == 3)):
+            raise _doubt(block, "hold the means, which give a column of two values a third")
+    return []
 
 
-def _subtotals(column: pd.Series) -> list[int]:
-    """Return the rows that each sum up those since the last one, if that holds to the end."""
-    column = column.dropna()
-    rows, total, since = [], 0.0, 0
-    for row, value in zip(column.index, column.tolist(), strict=True):
-        if value > 9 and math.isclose(value, total):  # Small counts add up by accident.
-            rows.append(row)
-            total, since = 0.0, 0
-        else:
-            total, since = total + value, since + 1
-    return rows if since <= 1 and 2 <= len(rows) < len(column) / 2.5 else []
+def _subtotals(rows: np.ndarray, values: Array, text: np.ndarray, empty: list[int]) -> list[int]:
+    """Return the rows that share a sign, and each sum up the group above it."""
+    named = [[bool(NAME.search(cell)) for cell in column] for column in text.T]
+    for marked in map(np.flatnonzero, [*named, *(text == "").T, np.isin(rows - 1, empty)]):
+        if len(found := _chain(values, marked, columns=1)) > max(1, len(marked) / 2):
+            return rows[found].tolist()
+    found = _chain(values, np.arange(len(rows)), columns=max(2, values.shape[1] // 2 + 1))
+    if len(found) > 1:
+        raise _doubt(rows[found], "have no label, but sum up the rows above like subtotals")
+    return []
+
+
+def _chain(values: Array, candidates: np.ndarray, columns: int) -> list[int]:
+    """Return the rows that each sum up all since the last one, if that holds to the end."""
+    before, found, start = values.cumsum(axis=0) - values, {}, 0
+    for i in candidates:
+        sums = abs(before[i] - before[start] - values[i]) < 0.002 * values[i]
+        if sums.any() and i - start > 1:  # 0 + 0 + 50 is no sum,
+            sums &= values[i] > values[start:i].max(axis=0)
+        if sums.sum() >= columns:
+            found[i], start = values[i, sums].sum(), i + 1
+    varied = len(set(found.values())) > len(found) / 3  # nor is 10 + 20 = 30, time after time.
+    to_the_end = len(values) - start <= min(END, len(values) / 5)
+    return list(found) if varied and to_the_end and len(found) < len(values) / 2.5 else []
+
+
+def _statistics(row: Array, above: Array) -> list[str]:
+    """Return the statistics that a row could be. Beside a sum may stand counts or ratios."""
+    kinds = list(STATISTICS)
+    for j in np.flatnonzero(np.isfinite(row)):
+        column = above[np.isfinite(above[:, j]), j] if kinds else []
+        errors = {k: abs(row[j] - STATISTICS[k](column)) for k in kinds if len(column) > 1}
+        kinds = [k for k in errors if np.min(errors[k]) < _rounding(row[j])]
+    return [SUM] if _sums(row, above).any() else kinds
+
+
+def _sums(row: Array, above: Array) -> np.ndarray:
+    """Which cells are the sum of a column with no negatives, and five or more other values?"""
+    sums = row > np.fmax.reduce(above)
+    for j in np.flatnonzero(sums):
+        # The cells above may be rounded too. But 1 + 2 + 4 + ... is just as close to a doubling.
+        spread = 2 * len(above) ** 0.5 if row[j] > 2 * np.nanmax(above[:, j]) else 1
+        close = abs(np.nansum(above[:, j]) - row[j]) < min(spread * _rounding(row[j]), row[j] / 100)
+        sums[j] = close and np.nanmin(above[:, j]) >= 0 and np.sum(above[:, j] > 0) >= 5
+    return sums
+
+
+def _rounding(cell: float) -> float:
+    return 0.51 / 10 ** len(f"{cell:.6f}".rstrip("0").partition(".")[2])
+
+
+def _doubt(rows: np.ndarray, cause: str) -> ValueError:
+    which = sorted(rows.tolist())
+    advice = f"Pass skip={which} to leave them out, or all_rows=True to keep every row."
+    return ValueError(f"Row(s) {str(which)[1:-1]} {cause}. {advice}")
