@@ -1,4 +1,4 @@
-"""Measure the website over the far link: its first slider, its drags, and its size."""
+"""Measure the website over the far link: its first slider, its drags, its verdicts and its size."""
 
 import time
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ from playwright.sync_api import Browser, Locator, Page, sync_playwright
 from course_tools.site.build import Options, build
 from tests.hosting import host
 from tests.lab import QUIET, find_chromium
+from tests.lessons import python_blocks, tagged
 from tests.relay import Relay
 
 SITE = Path(__file__).resolve().parents[1] / "build" / "site"
@@ -39,6 +40,14 @@ COUNT_PICTURES = """(caption) => {
     waiting = true;
   });
   window.observer.observe(caption, { childList: true });
+}"""
+VERDICT = """async (task) => {
+  const verdict = task.querySelector(".verdict"), start = performance.now();
+  task.querySelector("textarea").focus();
+  task.querySelector(".check").click();
+  while (verdict.dataset.state === "waiting") await new Promise(requestAnimationFrame);
+  if (verdict.dataset.state !== "solved") throw new Error(verdict.textContent);
+  return (performance.now() - start) / 1000;
 }"""
 SCREEN_RATE = """async () => {
   const times = [];
@@ -94,6 +103,19 @@ def drags(browser: Browser, address: str) -> Iterator[tuple[str, int, float]]:
                     yield f"{number} {name}", steps, drag(page, slider) / screen
 
 
+def verdicts(browser: Browser, address: str, number: int) -> Iterator[tuple[str, float]]:
+    """Check a lesson's solutions, with an empty cache. The first, which waits, comes twice."""
+    blocks = [block for cell in tagged(number, "solution") for block in python_blocks(cell)]
+    with browser.new_page(viewport=SCREEN) as page:
+        page.goto(address)
+        tasks = page.locator(".task[data-task]").all()
+        for task in tasks[:1] + tasks:
+            name = task.evaluate("task => JSON.parse(task.dataset.task).name")
+            solution = next(block for block in blocks if f"def {name}(" in block)
+            task.locator("textarea").evaluate("(area, code) => area.value = code", solution)
+            yield name, task.evaluate(VERDICT)
+
+
 def main(arguments: list[str]) -> None:
     """Measure build/site as it is. It is built first if it is missing, or if given "build"."""
     built = "not built in this run"
@@ -117,6 +139,7 @@ def main(arguments: list[str]) -> None:
                 for name, steps, share in drags(browser, home + lesson):
                     print(f"| {lesson[1]}.{name} | {steps} | {share:.0%} |", flush=True)
                     shares.append(share)
+            checks = [list(verdicts(browser, home + n, int(n[:2]))) for n in lessons[1:]]
         finally:
             browser.close()
             link.close()
@@ -127,4 +150,14 @@ def main(arguments: list[str]) -> None:
         f"| From lesson 0's address to a slider that works | {seconds:.2f} s, {megabytes:.2f} MB |"
     )
     print(f"| Drag, median of {len(shares)} sliders | {median(shares):.0%} of the screen's rate |")
+    first = [times[0][1] for times in checks]
+    later = sorted((seconds, name) for times in checks for name, seconds in times[1:])
+    print(
+        f"| From the first touch of an editor to a verdict, median of {len(first)} lessons "
+        f"| {median(first):.1f} s; the slowest {max(first):.1f} s |"
+    )
+    print(
+        f"| A later verdict, median of {len(later)} | {median(s for s, _ in later):.2f} s; "
+        f"the slowest {later[-1][0]:.2f} s ({later[-1][1]}) |"
+    )
     print(f"| The whole site | {size:.0f} MB, {built} |")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from . import LESSONS, Refusal
 from .cells import Notebook, has, is_notebook, read, source
-from .selection import Files, Selection, require_apart
+from .selection import Files, Selection, require_apart, walk
 
 MARKER = Path(".handout")
 MARKER_TEXT = b"While this file is here, regression-course adds no lesson unless it is asked to.\n"
@@ -33,7 +33,7 @@ def fill(
         require_apart(folder, own)
     if no_solutions:
         require_no_solutions(folder)
-    shipped = [path.name for path in LESSONS.glob("[!.]*.ipynb")]
+    shipped = [str(path.relative_to(LESSONS)) for path in walk(LESSONS)]  # A site's has data too.
     unreadable = [path.name for path in sorted(folder.glob("[!.]*.ipynb")) if not read(path)]
     notes = [f"{name} cannot be read as a notebook, and was kept." for name in unreadable]
     is_new = not ((folder / MARKER).exists() or lessons_in(folder))

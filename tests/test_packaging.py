@@ -59,7 +59,7 @@ def imported(paths):
 def test_the_dependencies_are_what_is_imported():
     declared = {Requirement(line).name for line in PROJECT["dependencies"]}
     extra = {Requirement(line).name for line in PROJECT["optional-dependencies"]["site"]}
-    site = set(ROOT.glob("course_tools/site/*.py"))
+    site = set(ROOT.glob("course_tools/site/**/*.py"))
     course = {*ROOT.glob("course_*/**/*.py"), *ROOT.glob("notebooks/*.ipynb")} - site
     assert declared == imported(course) | {"jupyterlab-slideshow"}  # That one runs in the browser.
     assert imported(site) <= declared | extra
@@ -82,7 +82,7 @@ def wheel(tmp_path_factory):
 
 
 def files(folder):
-    suffixes = {".py", ".ipynb", ".csv", ".mplstyle", ".css", ".j2", ".js", ".json"}
+    suffixes = {".py", ".ipynb", ".csv", ".mplstyle", ".css", ".j2", ".js", ".json", ".md"}
     return {p.relative_to(folder).as_posix() for p in folder.rglob("*") if p.suffix in suffixes}
 
 

@@ -277,7 +277,7 @@ def test_on_a_phone_every_slider_works_and_axe_finds_nothing_serious(browser, ho
 
 def test_no_link_is_dead(site):
     built = {path.name: read(path) for path in site.glob("*.html")}
-    assert built.keys() == {f"{name}.html" for name in [*NAMES, "index"]}
+    assert built.keys() == {f"{name}.html" for name in [*NAMES, "index", "run-in-jupyter"]}
     for name, page in built.items():
         for tag in page.select("[href], [src]"):
             address = urlsplit(tag.get("href") or tag["src"])

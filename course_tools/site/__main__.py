@@ -27,6 +27,7 @@ def main(arguments: list[str]) -> None:
     add = parser.add_argument
     add("--to", type=location, metavar="FOLDER", help=f"where to write it (default: {Options.to})")
     add_selection(parser)
+    add("--no-checking", action="store_true", help="leave the editors and the checker out")
     add("--repository", type=repository, metavar="OWNER/NAME", help="link each page to Binder")
     add("--frames", type=int, metavar="N", help=f"most frames a figure (default: {Options.frames})")
     options = Options(**vars(parser.parse_args(arguments)))

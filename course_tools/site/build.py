@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -14,13 +15,18 @@ from .. import LESSONS, Refusal
 from ..cells import is_notebook
 from ..folders import write
 from ..selection import Selection, require_apart
-from . import formulas, links, pages, publishing
+from . import formulas, links, onward, pages, publishing, wheel
+from .practice import editors
 from .running import run
 
 INDEX = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>Start</title><link rel="icon" href="data:,">
 <meta http-equiv="refresh" content="0; url={page}"><a href="{page}">Start</a></html>
 """
+DUG_OUT = (
+    "The checker, on the pages and in the site's wheel, holds the answer to every exercise, and a "
+    "reader who digs can find them. --no-checking leaves it out."
+)
 
 
 @dataclass
@@ -30,6 +36,7 @@ class Options:
     lessons: set[int] | None = None
     include: Sequence[str] = ()
     no_solutions: bool = False
+    no_checking: bool = False
     repository: str | None = None
     frames: int = 10_000
 
@@ -49,6 +56,8 @@ def build(options: Options) -> list[str]:
         published = sorted(selection.files)
         if options.own:
             notes.insert(0, f"Published from {origin}: {', '.join(map(str, published))}")
+        if options.no_solutions and not options.no_checking:
+            notes.append(DUG_OUT)
         notes += selection.notes + selection.left_behind(published)
         return notes + publishing.publish(site, to)
 
@@ -68,15 +77,25 @@ def write_pages(course: Path, site: Path, selection: Selection, options: Options
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:  # Each thread only waits for its kernel.
         notebooks = list(pool.map(lambda path: run(path, site, options.frames), paths))
-    contents = [pages.Entry.of(*pair) for pair in zip(paths, notebooks, strict=True)]
-    symbols = ""
-    for entry, notebook in zip(contents, notebooks, strict=True):
-        page = pages.render(notebook, entry, contents, binder)
-        notes += links.resolve(page, entry.notebook, paths, site, selection)
-        symbols += "".join(formula.text for formula in page.select("math"))
+    lessons = {pages.Entry.of(*pair): pair[1] for pair in zip(paths, notebooks, strict=True)}
+    contents, made = [*lessons, onward.ENTRY], {}
+    for entry, notebook in lessons.items():
+        made[entry] = pages.render(deepcopy(notebook), entry, contents, binder)
+        notes += links.resolve(made[entry], entry.notebook, paths, site, selection)
+
+    # By now the links have settled which files are published.
+    tasks, remarks = ({}, []) if options.no_checking else editors.prepare(site, lessons, selection)
+    for entry, page in made.items():
+        editors.add(page, entry, tasks)
+        onward.link_from(page)
+    package, content = wheel.pack(selection.files, checking=not options.no_checking)
+    (site / package).write_bytes(content)
+    made[onward.ENTRY] = onward.page(package, contents)
+    for entry, page in made.items():
         (site / entry.page).write_text(str(page), "utf-8")
+    symbols = "".join(formula.text for page in made.values() for formula in page.select("math"))
     formulas.write_font(symbols, site / "static" / "math.woff")
-    return notes
+    return notes + remarks
 
 
 def binder_address(options: Options) -> str | None:

@@ -21,7 +21,7 @@ PICTURES = ["image/svg+xml", "image/png", "image/jpeg"]
 FORMS = [FIGURE, "text/html", "text/markdown", "text/latex", *PICTURES, "text/plain"]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Entry:
     """A line of the table of contents."""
 

@@ -51,7 +51,7 @@ def check(function: Function) -> Feedback:
     name = getattr(function, "__name__", "this function")
     if name not in EXERCISES:
         advice = "If it was just added to a file that you import, restart the kernel."
-        known = ", ".join(EXERCISES)
+        known = ", ".join(EXERCISES) or "none, since this copy was made without checking"
         return Feedback(False, f"No exercise is called {name}. {advice}\nThe exercises: {known}.")
     with np.errstate(all="ignore"):
         fault = _shortcut(function, EXERCISES[name]) or _find_fault(function, EXERCISES[name])

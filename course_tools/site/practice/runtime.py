@@ -1,0 +1,64 @@
+"""Write the browser's Python into the site: Pyodide, numpy, the checker and their licences."""
+
+import hashlib
+import json
+import tarfile
+import zipfile
+from importlib.resources import files
+from pathlib import Path
+
+from ...folders import write
+from ..archives import archive
+from .downloads import LICENCES, NUMPY, PYODIDE, fetch
+
+NOTICE = """Exercises are checked by the programs in this folder.
+
+{pyodide} is Pyodide, unchanged but for the endings of two files, under the Mozilla Public
+License 2.0. Its source is at https://github.com/pyodide/pyodide. It holds Python, copyright the
+Python Software Foundation, under the Python License, and parts of Emscripten, copyright the
+Emscripten authors, under the MIT License. Those three texts follow.
+
+{numpy} is NumPy, without its tests and type stubs. Its licences come last.
+"""
+
+
+def checker(own: dict[Path, Path]) -> dict[Path, Path]:
+    """Return the files that judge an answer, by their names in the browser, with the `own` ones."""
+    package = Path(str(files("course_utils")))
+    paths = [*package.glob("*.py"), *package.glob("exercises/*.py")]
+    # The judge stands in a package, so that `check` does not take its lines for the student's.
+    judge = {Path("course_site/judge.py"): Path(__file__).with_name("judge.py")}
+    return own | {path.relative_to(package.parent): path for path in paths} | judge
+
+
+def install(site: Path, modules: dict[Path, Path]) -> None:
+    """Write the site's folder `python`. Its python.json tells worker.js what to load."""
+    with tarfile.open(fetch(PYODIDE)) as pyodide, tarfile.open(fetch(LICENCES)) as licences:
+        lock = json.loads(member(pyodide, "pyodide-lock.json")) | {"packages": {}}
+        # Not .mjs, which some hosts do not know to be JavaScript.
+        scripts = {f"{n}.js": member(pyodide, f"{n}.mjs") for n in ["pyodide", "pyodide.asm"]}
+        data = {n: member(pyodide, n) for n in ["pyodide.asm.wasm", "python_stdlib.zip"]}
+        names = ["MPL-2.0", "Python-2.0.1", "MIT"]
+        texts = [json.loads(member(licences, f"licenses/{n}.json"))["licenseText"] for n in names]
+    with zipfile.ZipFile(fetch(NUMPY)) as wheel:
+        used = [n for n in wheel.namelist() if "/tests/" not in n and not n.endswith((".pyi", "/"))]
+        numpy = archive({name: wheel.read(name) for name in used})
+        texts += [wheel.read(name).decode() for name in used if "dist-info/licenses/" in name]
+    course = archive({name.as_posix(): path.read_bytes() for name, path in modules.items()})
+
+    # Each name tells its contents, so that no browser mixes the files of two builds.
+    folder, numpy_name = PYODIDE.file.removesuffix(".tgz"), NUMPY.file.replace(".whl", ".zip")
+    archives = {numpy_name: numpy, f"course-{hashlib.sha256(course).hexdigest()[:12]}.zip": course}
+    notice = "\n\n".join([NOTICE.format(pyodide=folder, numpy=numpy_name), *texts])
+    content = {f"{folder}/{name}": file for name, file in (scripts | data).items()} | archives
+    content["licences.txt"] = notice.encode()
+    size = sum(map(len, (data | archives).values()))
+    about = {"pyodide": folder, "lock": lock, "archives": list(archives), "bytes": size}
+    content["python.json"] = json.dumps(about).encode()
+    write(site / "python", {Path(name): file for name, file in content.items()})
+
+
+def member(package: tarfile.TarFile, name: str) -> bytes:
+    file = package.extractfile(f"package/{name}")
+    assert file, name
+    return file.read()

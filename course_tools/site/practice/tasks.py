@@ -1,0 +1,69 @@
+"""Find a notebook's exercises, and which of them the browser can check."""
+
+import json
+import re
+import subprocess
+import sys
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from IPython.core.inputtransformer2 import TransformerManager
+from nbformat import NotebookNode
+
+from ...cells import syntax, tags
+from ..pages import is_shown
+from .judge import definitions
+
+# The page has a button in place of the calls that end a starter.
+CHECKS = re.compile(r"(\s*^(assert )?check\(\w+\) *(#.*)?$)*\s*\Z", re.MULTILINE)
+
+
+@dataclass
+class Task:
+    """An exercise's cell, which is its `starter` and then its `ending`."""
+
+    names: list[str]  # the functions that it checks
+    starter: str
+    ending: str
+    above: list[str]  # what each cell above defines, with an earlier exercise as its starter
+    obstacle: str = ""
+
+    @property
+    def name(self) -> str:
+        """What the reader's answer is stored under."""
+        return ", ".join(self.names)
+
+
+def find(notebook: NotebookNode) -> list[Task]:
+    """Return a task for each exercise that the page shows."""
+    tasks: list[Task] = []
+    above: list[str] = []
+    for cell in notebook.cells:
+        code = cell.source
+        if cell.cell_type != "code" or "solution" in tags(cell):
+            continue
+        if "exercise" in tags(cell) and is_shown(cell):
+            starter = CHECKS.sub("", code, count=1)
+            # An exercise with no call of check in it, as for nbgrader, is named by its function.
+            names = (
+                re.findall(r"\bcheck\((\w+)\)", code) or re.findall(r"(?m)^def (\w+)", code)[-1:]
+            )
+            tasks.append(Task(names, starter, code[len(starter) :], list(above)))
+            above.append(starter)
+        else:
+            python = TransformerManager().transform_cell(re.sub(r"\A%%.*", "", code))
+            above += ["\n".join(definitions(python))] if syntax(python) else []
+    return tasks
+
+
+def try_out(tasks: list[Task], modules: Path) -> None:
+    """Give each task its obstacle, if it has one. `modules` holds what the browser is given."""
+    trial = subprocess.run(
+        [sys.executable, "-B", "-m", "course_site.judge"],
+        input=json.dumps(list(map(asdict, tasks))).encode(),
+        cwd=modules,
+        stdout=subprocess.PIPE,
+        check=True,
+    )
+    for task, obstacle in zip(tasks, json.loads(trial.stdout), strict=True):
+        task.obstacle = obstacle if task.names else "it has no function to check"
