@@ -92,6 +92,14 @@ STAY = {
     "a lost label beside the largest values": [*CASES, ["", *MAX]],
     "more cases under an empty row": [*CASES, [], ["north", *MEDIAN], ["south", 50, 2, 700]],
     "a category called average": [["average", *BARE[0]], *CASES, ["average", *MEAN]],
+    "a lost label beside usual answers": [
+        *[["a", i % 5, 4 - i % 5, 1] for i in range(30)],
+        ["", 2, 2, 1],
+    ],
+    "a lost label beside tiny numbers": [
+        *[["a", i * 1e-9, 2e-9, 0] for i in range(30)],
+        ["", 3.5e-9, 2e-9, 0],
+    ],
     "a sum with a negative value": [[-1, 1], *[[2, 2]] * 20, [39, 1]],
     "a sum of four values": [[0, 1], [0, 2]] * 10 + [[1, 1]] * 4 + [[4, 2]],
     "doubling": [[day, 2**day] for day in range(25)],

@@ -46,8 +46,10 @@ def _at_the_end(rows: np.ndarray, values: Array, text: np.ndarray, gap: np.ndarr
     for i in [i for i in ends if i in apart or towers[i].any() or i == ends[-1]]:
         kinds = {j: _statistics(values[j], values[:i]) for j in range(i, len(rows))}
         block = rows[i : 1 + max(j for j in kinds if j == i or j in apart or kinds[j])]
-        # A case may well hold the median or the maximum, so those count under their own name only.
-        agrees = any(k in (SUM, MEAN) or re.search(k, " ".join(new[i]).lower()) for k in kinds[i])
+        # A case may well hold the median, or the mean of few values: those need their own name.
+        unseen = np.isfinite(values[i]) & (values[i] != values[:i]).all(axis=0)
+        agrees = any(re.search(kind, " ".join(new[i]).lower()) for kind in kinds[i])
+        agrees |= unseen.any() and (SUM in kinds[i] or MEAN in kinds[i])
         if i in apart and agrees and all(kinds.values()):
             return block.tolist()
         two_signs = named[i] and ("" in new[i] or towers[i].any())
@@ -59,8 +61,7 @@ def _at_the_end(rows: np.ndarray, values: Array, text: np.ndarray, gap: np.ndarr
             return block.tolist()
         if total or (sums.any() and i == ends[-1]):
             raise _doubt(block, "hold the sum of a column, but may be cases")
-        upto = pd.DataFrame(values[: i + 1], copy=False)
-        if MEAN in kinds[i] and i > 5 and any((upto[:i].nunique() == 2) & (upto.nunique() == 3)):
+        if MEAN in kinds[i] and i > 5 and any(pd.DataFrame(values[:i, unseen]).nunique() == 2):
             raise _doubt(block, "hold the means, which give a column of two values a third")
     return []
 
@@ -113,7 +114,7 @@ def _sums(row: Array, above: Array) -> np.ndarray:
 
 
 def _rounding(cell: float) -> float:
-    return 0.51 / 10 ** len(f"{cell:.6f}".rstrip("0").partition(".")[2])
+    return 0.51 * 0.1 ** len(np.format_float_positional(float(f"{cell:.9g}")).partition(".")[2])
 
 
 def _doubt(rows: np.ndarray, cause: str) -> ValueError:
