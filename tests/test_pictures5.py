@@ -1,8 +1,9 @@
 """What lesson 5's figures draw, against independent numbers."""
 
 import numpy as np
+import pandas as pd
 import pytest
-from artists import Panel, follows, follows_epochs, points, same, strokes
+from artists import Panel, assert_named_bars, follows, follows_epochs, points, same, strokes
 from reference import folds, loss, penalised, standardised, subgradient_path
 
 from course_utils import breast_cancer, figures
@@ -71,8 +72,31 @@ def test_subgradient_steps(solver):
     same(accuracy.curves(HELD_OUT), strokes(right, 0, right, right_calls))
 
 
+def test_look_alikes():
+    scene = figures.look_alikes(CANCER, lam1=12)
+    caption = scene.update(lam2=60)
+    top = FEATURES.columns[np.abs(penalised(X, y, 12, 1)[1:]).argmax()]
+    names = list(FEATURES.corr()[top].abs().nlargest(3).index)
+    w = pd.Series(penalised(X, y, 12, 60)[1:], FEATURES.columns)
+    group = Panel(scene, "The group", "coefficient")
+    assert assert_named_bars(group, FIT, w) == names
+
+    draws = np.random.default_rng(0).integers(len(y), size=(25, len(y)))
+    again = pd.DataFrame([penalised(X[i], y[i], 12, 60)[1:] for i in draws], columns=w.index)
+    dots = group.dots(DATA)
+    for name, place in group.ticks("y").items():
+        same(dots[dots[:, 1].round() == place, 0], again[name])
+        assert f"{name} {w[name]:z.3f} (spread {again[name].std():.3f})" in caption
+
+    everyone, places = Panel(scene, "All features", "feature", "coefficient"), np.arange(1, 31)
+    same(everyone.curves(FIT), strokes(places, 0, places, w))
+    same(everyone.dots(EXACT), points(places[w == 0], 0))
+    assert f"in use: {np.sum(w != 0)} of 30" in caption
+
+
 def test_class_scores():
-    scene = figures.class_scores(CANCER, lam1=12, lam2=3)
+    names = ["malignant", "benign"]
+    scene = figures.class_scores(CANCER, lam1=12, lam2=3, names=names)
     scene.update(threshold=0.62)
     scores = held_out_scores(12, 3)
     classes = Panel(scene, "Held-out scores", "score", "% of the class")
@@ -83,7 +107,7 @@ def test_class_scores():
         counts = np.histogram(scores[y == label].clip(edges[0], edges[-1]), edges)[0]
         shares = side * 100 * counts / counts.sum()
         same(drawn, shares)
-        name = classes.texts()[f"{counts.sum()} true {label}s"]
+        name = classes.texts()[names[label]]
         assert np.sign(name.get_position()[1] - 0.5) == side
         # The 1s below the threshold are filled in as mistakes, and the 0s above it.
         middles = (edges[1:] + edges[:-1]) / 2
@@ -91,10 +115,10 @@ def test_class_scores():
         assert list(filled[counts > 0]) == list((side * middles < side * 0.62)[counts > 0])
 
     kinds = {
-        "0s called 1": lambda threshold: np.sum((scores > threshold) & (y == 0)),
-        "1s called 0": lambda threshold: np.sum((scores <= threshold) & (y == 1)),
+        "malignant": lambda threshold: np.sum((scores > threshold) & (y == 0)),
+        "benign": lambda threshold: np.sum((scores <= threshold) & (y == 1)),
     }
-    mistakes = Panel(scene, "two kinds of mistake", "threshold", "rows")
+    mistakes = Panel(scene, "called wrongly", "threshold", "rows")
     styles = mistakes.key("linestyle")
     for name, count in kinds.items():
         follows(mistakes.curve(ERROR, moving=False, style=styles[name]), count)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ..inputs import Array
-from .registry import Case, Function, exercise
+from .registry import Case, exercise
 from .shared import (
     INTERCEPT,
     SCALE,
@@ -167,58 +167,55 @@ def _long_way(rng: Generator, size: int) -> Case:
     return X, y + 20, 1.0 + size, 2.5, 0.01 * size, [5, 30, 130, 520][size - 1]
 
 
-def _halving(
-    X: Array,
-    y: Array,
-    lam1: float,
-    lam2: float,
-    eta: float,
-    epochs: int,
-    divisor: Function = lambda k: 2 ** (k // 100),
-    subgradient: Function = _subgradient,
-    length: Function = np.linalg.norm,
-) -> Array:
+def _halving(X: Array, y: Array, lam1: float, lam2: float, eta: float, epochs: int) -> Array:
     path = np.zeros((epochs + 1, X.shape[1]))
     for k in range(epochs):
-        g = subgradient(X, y, path[k], lam1, lam2)
-        path[k + 1] = path[k] - eta / divisor(k) * g / length(g)
+        g = _subgradient(X, y, path[k], lam1, lam2)
+        path[k + 1] = _step(path[k], g, eta / 2 ** (k // 100))
     return path
 
 
-@exercise(
-    _long_way,
-    {
-        **path_mistakes(_halving),
-        INTERCEPT: partial(_halving, subgradient=_intercept_penalised),
-        "The sign of the step is flipped, so it climbs.": (
-            lambda X, y, lam1, lam2, eta, epochs: _halving(X, y, lam1, lam2, -eta, epochs)
-        ),
-        "The step is η times g, but its length should be η. Divide g by its own length.": (
-            partial(_halving, length=lambda g: 1)
-        ),
-        "The step never gets shorter.": partial(_halving, divisor=lambda k: 1),
-        "The step shrinks a little every time. It should hold for 100 steps, then halve: see //.": (
-            partial(_halving, divisor=lambda k: 2 ** (k / 100))
-        ),
-        "Each halving comes one step early. Step k = 99 still has the full length.": (
-            partial(_halving, divisor=lambda k: 2 ** ((k + 1) // 100))
-        ),
-        "Each halving comes one step late. Step k = 100 already has half the length.": (
-            partial(_halving, divisor=lambda k: 2 ** (max(k - 1, 0) // 100))
-        ),
-        "The step goes η, η/2, η/3, but it should go η, η/2, η/4.": (
-            partial(_halving, divisor=lambda k: 1 + k // 100)
-        ),
-        "The step goes η, η/2, η/4, η/6, but it should go η, η/2, η/4, η/8.": (
-            partial(_halving, divisor=lambda k: max(1, 2 * (k // 100)))
-        ),
-        "The first halving comes at k = 0, a whole 100 steps early.": (
-            partial(_halving, divisor=lambda k: 2 ** (k // 100 + 1))
-        ),
-    },
-)
+@exercise(_long_way, path_mistakes(_halving))
 def halving_descent(X: Array, y: Array, lam1: float, lam2: float, eta: float, epochs: int) -> Array:
     return _halving(X, y, lam1, lam2, eta, epochs)
+
+
+def _patient(*case: Any, slip: str = "") -> Array:
+    X, y, lam1, lam2, eta, epochs, patience = case
+
+    def loss(beta: Array) -> float:
+        w = beta[1:] if slip != "no penalty" else np.zeros(1)
+        return np.sum((y - X @ beta) ** 2) / 2 + lam1 * np.abs(w).sum() + lam2 / 2 * w @ w
+
+    best, failures, path = np.zeros(X.shape[1]), 0, [np.zeros(X.shape[1])]
+    for _ in range(epochs):
+        beta = _step(path[-1], _subgradient(X, y, path[-1], lam1, lam2), eta)
+        if loss(beta) < loss(best):
+            best, failures = beta, failures if slip == "not in a row" else 0
+        else:
+            failures += 1
+        if failures == patience:
+            beta, eta, failures = beta if slip == "stays" else best, eta / 2, 0
+        path.append(beta)
+    return np.array(path)
+
+
+@exercise(  # The runs are short, since rounding errors grow once the steps rattle.
+    lambda rng, size: (*table(rng, size), 1.0 + size, 2.5, 2.0, 4 + 5 * size, 1 + size % 3),
+    {
+        **path_mistakes(_patient),
+        "The loss that picks the best β lacks its penalties.": partial(_patient, slip="no penalty"),
+        "Count failures in a row: a new best β clears them.": partial(
+            _patient, slip="not in a row"
+        ),
+        "You halve η, but do not go back to the best β.": partial(_patient, slip="stays"),
+        "You wait for one failure too many.": lambda *case: _patient(*case[:-1], case[-1] + 1),
+    },
+)
+def patient_descent(
+    X: Array, y: Array, lam1: float, lam2: float, eta: float, epochs: int, patience: int = 30
+) -> Array:
+    return _patient(X, y, lam1, lam2, eta, epochs, patience)
 
 
 def _scored(rng: Generator, size: int) -> Case:

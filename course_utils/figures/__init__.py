@@ -6,7 +6,8 @@ from .lesson2 import descent, eta_slider, feature_scale, tilted_valley
 from .lesson3 import minibatches, stochastic
 from .lesson4a import overfitting, penalty_path
 from .lesson4b import circle_and_diamond, cross_validation, few_rows
-from .lesson5 import class_scores, held_out_scores, subgradient_steps, supporting_lines
+from .lesson5a import subgradient_steps, supporting_lines
+from .lesson5b import class_scores, held_out_scores, look_alikes
 from .lesson6 import quadratic_bound, race, three_paths, threshold
 from .lesson7 import readable_ticks, your_table
 from .lesson8 import collinear_cloud, many_samples, two_bands

@@ -56,19 +56,58 @@ a.right(
     " / 2 ** (k // 100)", "", "path.append(beta)", "path.append(beta); eta /= 1 + (k % 100 == 99)"
 )
 a.right("-X.T @ (y - X @ beta)", "X.T @ X @ beta - X.T @ y")
-a.wrong("2 ** (k // 100)", "max(1, 2 * (k // 100))", says="η/6")
-a.wrong("2 ** (k // 100)", "(1 + k // 100)", says="η/3")
+a.wrong("2 ** (k // 100)", "max(1, 2 * (k // 100))")
+a.wrong("2 ** (k // 100)", "(1 + k // 100)")
 a.wrong("k // 100", "min(k // 100, 3)")
-a.wrong("k // 100", "k / 100", says="//")
-a.wrong("k // 100", "(k + 1) // 100", says="early")
-a.wrong("k // 100", "max(k - 1, 0) // 100", says="late")
-a.wrong("k // 100", "k // 100 + 1", says="k = 0")
-a.wrong("k // 100", "0", says="never")
-a.wrong(" / np.linalg.norm(g)", "", says="length")
-a.wrong("[1:]", "", says="intercept")
+a.wrong("k // 100", "k / 100")
+a.wrong("k // 100", "(k + 1) // 100")
+a.wrong("k // 100", "max(k - 1, 0) // 100")
+a.wrong("k // 100", "k // 100 + 1")
+a.wrong("k // 100", "0")
+a.wrong(" / np.linalg.norm(g)", "")
+a.wrong("[1:]", "")
 a.wrong(" + lam2 * beta[1:]", "")
 a.wrong("np.sign(beta[1:])", "np.where(beta[1:] >= 0, 1, -1)")
 a.wrong("beta = beta -", "beta -=", says="+=")
+
+a = Answers("""
+def patient_descent(X, y, lam1, lam2, eta, epochs, patience=30):
+    def loss(b):
+        return sum((y - X @ b) ** 2) / 2 + lam1 * sum(abs(b[1:])) + lam2 / 2 * sum(b[1:] ** 2)
+    beta = best = np.zeros(X.shape[1])
+    path, failed = [beta], 0
+    for _ in range(epochs):
+        g = -X.T @ (y - X @ beta)
+        g[1:] += lam1 * np.sign(beta[1:]) + lam2 * beta[1:]
+        if g.any():
+            beta = beta - eta * g / np.linalg.norm(g)
+        failed += 1
+        if loss(beta) < loss(best):
+            best, failed = beta, 0
+        if failed == patience:
+            beta, eta, failed = best, eta / 2, 0
+        path.append(beta)
+    return np.array(path)
+""")
+a.right("g.any()", "True", "== patience", ">= patience")
+a.right("loss(beta) < loss(best)", "loss(beta) < min(map(loss, path))")
+a.right("loss(beta) < loss(best)", "loss(beta) <= loss(best)")
+a.right("-X.T @ (y - X @ beta)", "X.T @ X @ beta - X.T @ y")
+a.right("eta * g / np.linalg.norm(g)", "g / (g @ g) ** 0.5 * eta")
+a.right("sum((y - X @ b) ** 2) / 2", "b @ X.T @ X @ b / 2 - y @ X @ b")
+a.wrong(" + lam1 * sum(abs(b[1:])) + lam2 / 2 * sum(b[1:] ** 2)", "", says="penalties")
+a.wrong("best, failed = beta, 0", "best, failed = beta, failed - 1", says="in a row")
+a.wrong("= best, eta / 2", "= beta, eta / 2", says="go back")
+a.wrong("== patience", "> patience", says="too many")
+a.wrong("== patience", "== 30")
+a.wrong("eta / 2, 0", "eta / 2, failed")
+a.wrong("eta / 2, 0", "eta, 0")
+a.wrong("loss(best)", "loss(path[-1])")
+a.wrong("append(beta)", "append(best)")
+a.wrong("** 2) / 2 +", "** 2) +")
+a.wrong("lam2 / 2", "lam2")
+a.wrong("b[1:]", "b")
+a.wrong("return subgradient(X, y, lam1, lam2, eta, epochs)")
 
 a = Answers("""
 def count_errors(scores, y, threshold):

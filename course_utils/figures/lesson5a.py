@@ -1,13 +1,10 @@
-"""Lesson 5: the lines that support |w|, the subgradient method, and scores turned into calls."""
+"""Lesson 5, the solver: the lines that support |w|, and the subgradient method."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.patches import Polygon
 
 from ..data import Dataset, standardise
 from ..exact import Problem
@@ -15,6 +12,7 @@ from ..inputs import Array
 from ..player import Scene
 from ..solvers import subgradient
 from .colours import DATA, ERROR, EXACT, FIT, HELD_OUT, YOURS
+from .lesson5b import scorer
 from .parts import (
     bars,
     dot,
@@ -27,7 +25,6 @@ from .parts import (
     some_epochs,
     styled,
 )
-from .penalties import rounds
 from .yours import Solver, require_solver, students_path
 
 _LEAST_GAP, _MOST_GAP = 1e-4, 1e6  # the ends of the loss panel, in per cent
@@ -73,7 +70,7 @@ def subgradient_steps(data: Dataset, solver: Solver | None = None) -> Scene:
     A `solver(X, y, lam1, lam2, eta, epochs)` is drawn beside the reference.
     """
     require_solver(solver)
-    score = _scorer(data)
+    score = scorer(data)
     X, y = standardise(data)[0], data.y_train
     problem, columns = Problem(X, y), np.arange(1, X.shape[1], dtype=float)
     figure, (left, middle, right) = panels(
@@ -164,100 +161,3 @@ def _progress(
         return f"loss {gaps[k]:z.{decimals}f}% higher, zeros {(path[k, 1:] == 0).sum()}"
 
     return show
-
-
-@styled
-def class_scores(data: Dataset, lam1: float = 5, lam2: float = 1) -> Scene:
-    """Slider: `threshold`, from 0 to 1. A row is called 1 if its held-out score is above that."""
-    scores, y = held_out_scores(data, lam1, lam2), data.y_train
-    of_0s, of_1s = scores[y == 0], scores[y == 1]
-    figure, (left, right) = panels("Held-out scores of each class", "The two kinds of mistake")
-
-    low, high = np.quantile(scores, [0.005, 0.995])
-    edges = np.linspace(min(low, -0.1), max(high, 1.1), 41)
-    up, down = _shares(of_1s, edges), -_shares(of_0s, edges)
-    for heights in up, down:
-        left.stairs(heights, edges, fill=True, color=HELD_OUT, alpha=0.35)
-    reach = 1.35 * max(up.max(), -down.min())
-    left.set(xlabel="score", ylabel="% of the class", xlim=edges[[0, -1]], ylim=(-reach, reach))
-    left.yaxis.set_major_formatter(lambda share, _: f"{abs(share):g}")
-    left.axhline(0, color=DATA, lw=0.6)
-    left.text(0.02, 0.98, f"{len(of_1s)} true 1s", transform=left.transAxes, va="top")
-    left.text(0.02, 0.02, f"{len(of_0s)} true 0s", transform=left.transAxes, va="bottom")
-    wrong_1s, wrong_0s = (Polygon([[0, 0]], color=ERROR, lw=0, animated=True) for _ in range(2))
-    left.add_patch(wrong_1s)
-    left.add_patch(wrong_0s)
-
-    def mistakes(threshold: float) -> tuple[int, int]:
-        return np.sum(of_0s > threshold), np.sum(of_1s <= threshold)
-
-    thresholds = np.arange(101) / 100
-    counts = np.array([mistakes(threshold) for threshold in thresholds])
-    right.plot(thresholds, counts[:, 0], color=ERROR, label="0s called 1")
-    right.plot(thresholds, counts[:, 1], "--", color=ERROR, label="1s called 0")
-    most = max(counts.max(), 1)
-    right.set(xlabel="threshold", ylabel="rows", xlim=(-0.03, 1.03))
-    right.set_ylim(-0.04 * most, 1.3 * most)
-    right.locator_params("y", integer=True, nbins=5)
-    right.legend(loc="upper center", ncols=2, borderaxespad=0, columnspacing=1)
-    cut, place, here = mover(left, FIT), mover(right, FIT), dot(right, ERROR)
-
-    def update(threshold: float = 0.5) -> str:
-        threshold = round(threshold, 9)
-        false_1s, false_0s = mistakes(threshold)
-        wrong_1s.set_xy(_outline(np.minimum(edges, threshold), up))
-        wrong_0s.set_xy(_outline(np.maximum(edges, threshold), down))
-        cut.set_data([threshold, threshold], [-0.78 * reach, 0.78 * reach])
-        place.set_data([threshold, threshold], [0, most])
-        set_dots(here, threshold, [false_1s, false_0s])
-        return (
-            f"Threshold {threshold:.2f}: {false_1s} of {len(of_0s)} true 0s called 1, and "
-            f"{false_0s} of {len(of_1s)} true 1s called 0. "
-            f"Held-out accuracy {1 - (false_1s + false_0s) / len(y):.3f}."
-        )
-
-    def amid(values: Array) -> dict[str, float]:
-        return {"threshold": round(float(np.median(values).clip(0, 1)), 2)}
-
-    presets = {
-        "halfway": {"threshold": 0.5},
-        "amid the 0s": amid(of_0s),
-        "amid the 1s": amid(of_1s),
-    }
-    text = "The held-out scores of the two classes, and both kinds of mistake at each threshold."
-    return Scene(figure, update, text, presets, ahead=True)
-
-
-def _shares(scores: Array, edges: Array) -> Array:
-    """Return the percentage of the scores in each bin. The end bins take all beyond them."""
-    return 100 * np.histogram(scores.clip(edges[0], edges[-1]), edges)[0] / len(scores)
-
-
-def _outline(edges: Array, heights: Array) -> Array:
-    """Return the corners of a histogram, without the bins that have no width."""
-    heights = np.where(np.diff(edges) > 0, heights, 0)
-    return np.column_stack([edges.repeat(2), np.r_[0, heights.repeat(2), 0]])
-
-
-def held_out_scores(data: Dataset, lam1: float, lam2: float) -> Array:
-    """Score each training row with an elastic net that was scaled and fitted on the other folds."""
-    return _scorer(data)(lam1, lam2)
-
-
-def _scorer(data: Dataset) -> Callable[..., Array]:
-    """Prepare the folds once. Return the function from λ₁, λ₂ and a guess at β to the scores."""
-    if set(data.y_train) != {0, 1}:
-        raise ValueError(
-            f"This figure classifies, but {data.target!r} is not a 0/1 outcome. "
-            "Choose a target with two values."
-        )
-    encoded = pd.get_dummies(data.features_train, dtype=float)  # the same columns in every round
-    parts = list(rounds(replace(data, features_train=encoded)))
-
-    def score(lam1: float, lam2: float, guess: Array | None = None) -> Array:
-        scores = np.empty(len(encoded))
-        for problem, held, X_held in parts:
-            scores[held] = X_held @ problem.solve(lam1, lam2, guess)
-        return scores
-
-    return score
