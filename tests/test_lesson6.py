@@ -40,10 +40,21 @@ def test_the_other_solutions_numbers(capsys):
     assert (plain, accelerated) == (1308, 69)
 
 
+def table_with(gram, pulls):
+    """Return centred rows with this XᵀX and Xᵀy, so that the intercept is 0."""
+    half = np.linalg.cholesky(gram).T / np.sqrt(2)
+    target = np.linalg.solve(half.T, np.divide(pulls, 2))
+    return cu.add_bias(np.vstack([half, -half])), np.r_[target, -target]
+
+
+def test_the_homeworks_first_zero_does_not_last():
+    X, y = table_with([[4, 2], [2, 4]], [10, 1])
+    assert_allclose(cu.proximal_gradient(X, y, 2, 0, 1)[-1], [0, 4 / 3, 0], atol=1e-12)
+    assert_allclose(cu.lasso(X, y, 2), [0, 13 / 6, -1 / 3], atol=1e-12)
+
+
 def test_the_pencil_problem():
-    half = np.linalg.cholesky([[2, 1], [1, 2]]).T / np.sqrt(2)
-    target = np.linalg.solve(half.T, [3.5, 2])
-    X, y = cu.add_bias(np.vstack([half, -half])), np.r_[target, -target]  # so the intercept is 0
+    X, y = table_with([[2, 1], [1, 2]], [7, 4])
     assert_allclose(cu.lasso(X, y, 3), [0, 2, 0], atol=1e-12)
     assert cu.lasso(X, y, 1.01)[2] == 0 < cu.lasso(X, y, 0.99)[2]
 

@@ -66,10 +66,9 @@ def quadratic_bound() -> Scene:
     figure, (left, right) = panels("The smooth part f, and the parabola", "Both, plus λ₁|w|")
     left.plot(w, smooth(w), color=EXACT, lw=1.5)
     right.plot(w, loss(w), color=EXACT, lw=1.5)
-    left.set(xlabel="w", ylabel="loss", xlim=(-3, 6), ylim=(-9, 14))
-    right.set(xlabel="w", ylabel="loss", xlim=(-3, 6), ylim=(-9, 14))
-    left.axvline(0, color=DATA, lw=0.6)
-    right.axvline(0, color=DATA, lw=0.6)
+    for ax in left, right:
+        ax.set(xlabel="w", ylabel="loss", xlim=(-3, 6), ylim=(-9, 14))
+        ax.axvline(0, color=DATA, lw=0.6)
     key(left, {"truth": EXACT, "stand-in": FIT})
     parabola, cornered, drop = mover(left, FIT), mover(right, FIT), mover(right, FIT, ":", lw=1.5)
     starts, lowest = [dot(left, EXACT, 8), dot(right, EXACT, 8)], dot(right, FIT)
