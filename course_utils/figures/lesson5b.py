@@ -25,7 +25,7 @@ def look_alikes(data: Dataset, lam1: float = 5) -> Scene:
     top = X[:, 1 + np.abs(problem.solve(lam1, 1)[1:]).argmax()]
     likeness = np.abs(top @ X[:, 1:]) / np.linalg.norm(X[:, 1:], axis=0).clip(1e-9)
     group = np.argsort(-likeness, kind="stable")[:3]
-    names = pd.get_dummies(data.features_train).columns[group].astype(str)
+    names = [str(name) for name in pd.get_dummies(data.features_train).columns[group]]
 
     def fits(lam2: float) -> tuple[Array, Array]:
         """Return all the coefficients, and a row of the group's for each resample."""
