@@ -100,6 +100,10 @@ STAY = {
         *[["a", i * 1e-9, 2e-9, 0] for i in range(30)],
         ["", 3.5e-9, 2e-9, 0],
     ],
+    "a lost label beside a usual one": [
+        *[["a", "b", 2 * i, 1] for i in range(30)],
+        ["", "b", 29, 1],
+    ],
     "a sum with a negative value": [[-1, 1], *[[2, 2]] * 20, [39, 1]],
     "a sum of four values": [[0, 1], [0, 2]] * 10 + [[1, 1]] * 4 + [[4, 2]],
     "doubling": [[day, 2**day] for day in range(25)],

@@ -35,10 +35,7 @@ def text_lines(path: Path, encoding: str | None) -> tuple[list[str], str]:
     except (UnicodeError, LookupError):
         raise ValueError(f"It is not {encoding} text. Name its own with encoding=.") from None
     if "\0" in "".join(lines[:100]):
-        raise ValueError(
-            "It holds binary data. Give a workbook its own ending, such as .xlsx. "
-            "If it is text, name its encoding, such as encoding='utf-16-le'."
-        )
+        raise ValueError("It holds binary data. Is it an .xlsx, or in encoding='utf-16-le'?")
     lines[-1] = lines[-1].removesuffix("\n") + "\n"
     lines[0] = lines[0].removeprefix("\ufeff")  # the mark that Excel puts before UTF-8
     return lines, f"{encoding} text"

@@ -48,15 +48,16 @@ def _at_the_end(rows: np.ndarray, values: Array, text: np.ndarray, gap: np.ndarr
         block = rows[i : 1 + max(j for j in kinds if j == i or j in apart or kinds[j])]
         # A case may well hold the median, or the mean of few values: those need their own name.
         unseen = np.isfinite(values[i]) & (values[i] != values[:i]).all(axis=0)
+        labels = sum(cell not in ("", *new[i]) for cell in text[i])  # such as the cases have
         agrees = any(re.search(kind, " ".join(new[i]).lower()) for kind in kinds[i])
-        agrees |= unseen.any() and (SUM in kinds[i] or MEAN in kinds[i])
+        agrees |= unseen.any() and not labels and (SUM in kinds[i] or MEAN in kinds[i])
         if i in apart and agrees and all(kinds.values()):
             return block.tolist()
         two_signs = named[i] and ("" in new[i] or towers[i].any())
         if (i in apart and agrees) or two_signs or (gap[i] and any(named[j] for j in kinds)):
             raise _doubt(block, "look like statistics, but not all their numbers agree")
-        sums, labels = _sums(values[i], values[:i]), [c for c in text[i] if c and c not in new[i]]
-        total = np.sum(sums & towers[i]) > np.sum(np.isfinite(values[i]) & ~towers[i]) + len(labels)
+        sums = _sums(values[i], values[:i])
+        total = np.sum(sums & towers[i]) > np.sum(np.isfinite(values[i]) & ~towers[i]) + labels
         if total and i == ends[-1]:
             return block.tolist()
         if total or (sums.any() and i == ends[-1]):
@@ -118,6 +119,6 @@ def _rounding(cell: float) -> float:
 
 
 def _doubt(rows: np.ndarray, cause: str) -> ValueError:
-    which = sorted(rows.tolist())
-    advice = f"Pass skip={which} to leave them out, or all_rows=True to keep every row."
-    return ValueError(f"Row(s) {str(which)[1:-1]} {cause}. {advice}")
+    which = ", ".join(map(str, sorted(rows)))
+    advice = f"Pass skip=[{which}] to leave them out, or all_rows=True to keep every row."
+    return ValueError(f"Row(s) {which} {cause}. {advice}")
