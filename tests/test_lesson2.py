@@ -120,3 +120,9 @@ def test_a_convex_loss_can_have_many_end_points():
     ends = [cu.batch_gd(twice, y, 0.5, 10_000, start)[-1] for start in [[0, 0, 0], [0, 100, 0]]]
     assert abs(ends[0][1] - ends[1][1]) == pytest.approx(50)
     assert_allclose(twice @ ends[0], twice @ ends[1])
+
+
+def test_the_second_question_on_paper():
+    for x, expected in ([0, 0, 1, 3], [1, 6]), ([-1, -1, 0, 2], [2, 3]):
+        rows = cu.add_bias(x)
+        assert_allclose(np.linalg.eigvalsh(2 / 4 * rows.T @ rows), expected)

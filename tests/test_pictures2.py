@@ -3,6 +3,7 @@
 import numpy as np
 from artists import Panel, follows, heights, points, same
 from line_panels import BMI, X, assert_runs, y
+from matplotlib.path import Path
 from reference import descend, iterate, least_squares, mse
 
 from course_utils import figures
@@ -70,6 +71,24 @@ def test_tilted_valley():
         )
 
 
+def test_a_wild_zigzag_is_drawn_to_the_end_and_covers_no_words():
+    scene = figures.tilted_valley()
+    scene.update(correlation=0.98, eta=1, epochs=30)
+    scene.figure.draw_without_rendering()
+    remains = Panel(scene, "The distance that remains", "epoch")
+    same(remains.curve(FIT, style="--"), points(range(31), 18**0.5 * 0.96 ** np.arange(31)), 0.02)
+    assert remains.curve(FIT, style="-")[-1].tolist() == [30, remains.ticks("y")["≥ 5"]]
+    surface = Panel(scene, "The path", "β₁", "β₂")
+    for panel, words in [
+        (surface, surface.texts()["start"]),
+        (remains, remains.texts()["diverges"]),
+        (remains, remains.ax.get_legend()),
+    ]:
+        for curve in panel.curves(FIT):
+            drawn = Path(panel.ax.transData.transform(curve))
+            assert not drawn.intersects_bbox(words.get_window_extent(), filled=False)
+
+
 def test_feature_scale():
     scene = figures.feature_scale(BMI)
     scene.update(scale=3)
@@ -80,15 +99,10 @@ def test_feature_scale():
     surface = Panel(scene, "100 steps", "slope β₁", "intercept β₀")
     assert surface.ax.get_aspect() == 1
     levels = heights(surface.curves(DATA), lambda b1, b0: mse(scaled, y, [b0, b1]))
-    same(levels, [float(words) for words in surface.texts()])
-    tops = np.array([ring[:, 1].max() for ring in surface.curves(DATA)])
-    for top, label in zip(tops, surface.texts().values(), strict=True):
-        assert tops[tops < label.get_position()[1]].max() == top  # It stands over its own ring.
+    (words,) = surface.texts()
+    same(levels, [float(value) for value in words.removeprefix("contours: MSE ").split(",")])
     same(surface.dots(EXACT), [least_squares(scaled, y)[::-1]])
-    trail = surface.curve(FIT)
-    epochs = [np.linalg.norm(path - point, axis=1).argmin() for point in trail]
-    assert epochs == sorted(epochs) and (*epochs[:3], epochs[-1]) == (0, 1, 2, 100)
-    same(trail, path[epochs])
+    same(surface.curve(FIT), path)
     same(surface.dots(FIT), [path[-1]])
 
     def kappa(scale):

@@ -10,6 +10,8 @@ from ..solvers import normal_equation
 from .registry import Case, exercise
 from .shared import step_mistakes, table, table_and_beta
 
+_GIVES_UP = "The search gives up after {:,} epochs. Go on until the MSE is close enough."
+
 
 @exercise(table_and_beta)
 def mse_gradient(X: Array, y: Array, beta: Array) -> Array:
@@ -86,12 +88,8 @@ def _race(rng: Generator, size: int) -> Case:
         "The count is one too few. Count every step that is taken.": (
             lambda *case: epochs_needed(*case) - 1
         ),
-        "The search gives up after 100 epochs. Go on until the MSE is close enough.": (
-            lambda *case: min(epochs_needed(*case), 100)
-        ),
-        "The search gives up after 1,000 epochs. Go on until the MSE is close enough.": (
-            lambda *case: min(epochs_needed(*case), 1000)
-        ),
+        _GIVES_UP.format(100): lambda *case: min(epochs_needed(*case), 100),
+        _GIVES_UP.format(1000): lambda *case: min(epochs_needed(*case), 1000),
     },
 )
 def epochs_needed(X: Array, y: Array, eta: float, tolerance: float) -> int:

@@ -6,7 +6,6 @@ import numpy as np
 from ipywidgets import SelectionSlider
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.text import Text
 
 from ..data import Dataset
 from ..inputs import Array
@@ -14,7 +13,7 @@ from ..player import Scene
 from ..solvers import batch_gd
 from .colours import DATA, EXACT, FIT
 from .line import Line, Runs, power_below, rings, standardised_if_steep
-from .parts import dot, flag, log_axis, mover, panels, set_dots, some_epochs, styled
+from .parts import dot, flag, log_axis, mover, panels, set_dots, styled
 from .yours import Solver
 
 # The eigenvectors for two standardised features that rise together: across the valley, and along.
@@ -81,17 +80,21 @@ def tilted_valley() -> Scene:
     show_downhill = _downhill_arrows(left, best)
     middle.set(xlabel="β₁", ylabel="β₂", xlim=(-0.6, 5.4), ylim=(-3.9, 2.1), aspect="equal")
     _draw_eigenvectors(middle, best)
-    middle.text(0, -0.25, "start", color=FIT, ha="center", va="top", size=10)
+    middle.text(-0.55, 0.4, "start", color=FIT, size=10)  # uphill of it, where no path goes
     heights = np.array([1, 3, 6])
-    contours, values = mover(middle, DATA, lw=0.7), _contour_values(middle, heights)
+    contours = mover(middle, DATA, lw=0.7)
+    values = [middle.text(0, 0, str(height), size=8.5, color="#505050") for height in heights]
+    for value in values:
+        value.set(ha="center", va="center", animated=True, bbox={"fc": "white", "lw": 0, "pad": 0})
     trail, steps, here = mover(middle, FIT, lw=1.5), dot(middle, FIT, 5), dot(middle, FIT, 8)
     right.axhline(0, color=EXACT, lw=0.8)
-    right.set(xlabel="epoch", xlim=(-0.8, 30.8), ylim=(-5, 5))
+    right.set(xlabel="epoch", xlim=(-0.8, 30.8), ylim=(-6.8, 8.2))  # room for the words
+    right.set_yticks([-5, 0, 5], ["≤ −5", "0", "≥ 5"])
     along = mover(right, FIT, "--", lw=2, label="along the valley")
     across = mover(right, FIT, lw=1.5, label="across it")
-    right.legend(loc="lower right")
+    right.legend(loc="upper right", borderaxespad=0)
     warning = flag(right)
-    warning.set_position((0.5, 0.88))
+    warning.set_position((0.5, 0.03))
 
     def update(correlation: float = 0.8, eta: float = 0.5, epochs: int = 12) -> str:
         if not 0 <= correlation < 1:
@@ -100,7 +103,6 @@ def tilted_valley() -> Scene:
         steep, flat = 2 * (1 + correlation), 2 * (1 - correlation)
         X = np.linalg.cholesky(hessian).T  # two rows that have this Hessian
         path = batch_gd(X, X @ best, eta, epochs)
-        path[np.abs(path).max(axis=1) > 1e6] = np.nan
         show_downhill(hessian)
         contours.set_data(*rings(best, hessian, heights).T)
         for value, height in zip(values, heights, strict=True):
@@ -109,7 +111,7 @@ def tilted_valley() -> Scene:
         set_dots(steps, path[:, 0], path[:, 1])
         set_dots(here, *path[-1])
         along.set_data(np.arange(epochs + 1), (best - path) @ _ALONG)
-        across.set_data(np.arange(epochs + 1), (best - path) @ _ACROSS)
+        across.set_data(np.arange(epochs + 1), np.clip((best - path) @ _ACROSS, -5, 5))
         factor = round(1 - eta * steep, 9)
         warning.set_text("diverges" if factor < -1 else "")
         return (
@@ -141,14 +143,6 @@ def _draw_eigenvectors(ax: Axes, best: Array) -> None:
     for direction in (_ACROSS, _ALONG):
         ax.axline(tuple(best), tuple(best + direction), color=EXACT, lw=0.7, ls=":")
     ax.plot(*best, "+", color=EXACT, ms=11, mew=1.5)
-
-
-def _contour_values(ax: Axes, levels: Array) -> list[Text]:
-    """Add a moving label for each contour."""
-    labels = [ax.text(0, 0, f"{level:g}", size=8.5, color="#505050") for level in levels]
-    for label in labels:
-        label.set(ha="center", va="center", animated=True, bbox={"fc": "white", "lw": 0, "pad": 0})
-    return labels
 
 
 def _downhill_arrows(ax: Axes, best: Array) -> Callable[[Array], None]:
@@ -189,11 +183,11 @@ def feature_scale(data: Dataset) -> Scene:
     figure, (left, right) = panels("100 steps, on equal axes", "How narrow the valley is")
     reach = max(0.9 * line.sizes[0], 0.36 * line.sizes[1])  # half of the map's height
     left.set(xlabel="slope β₁", xlim=0.48 * line.best[1] + reach * np.array([-1.8, 1.8]))
-    left.set(ylabel="intercept β₀", ylim=0.85 * line.best[0] + reach * np.array([-1, 1]))
-    left.set_aspect("equal")
+    left.set(ylabel="intercept β₀", ylim=0.85 * line.best[0] + reach * np.array([-1, 1]), aspect=1)
     levels = np.array([line.round_level((share * reach) ** 2) for share in (0.06, 0.33, 0.62)])
-    contours, values = mover(left, DATA, lw=0.7), _contour_values(left, levels)
-    trail, here = mover(left, FIT, lw=2), dot(left, FIT)
+    values = "contours: MSE " + ", ".join(f"{level:g}" for level in levels)
+    left.text(1, 0.02, values, transform=left.transAxes, ha="right", size=9, color="#505050")
+    contours, trail, here = mover(left, DATA, lw=0.7), mover(left, FIT, lw=2), dot(left, FIT)
     goal = mover(left, EXACT, "+", ms=11, mew=1.5, zorder=4)
 
     def hessian_at(scale: float) -> Array:
@@ -205,7 +199,6 @@ def feature_scale(data: Dataset) -> Scene:
     log_axis(right, "x", 1, 100, "scale")
     log_axis(right, "y", 1, max(1000, kappas.max()), "condition number κ")
     now = dot(right, FIT)
-    epochs = some_epochs(100, count=25)
 
     def update(scale: float = 1) -> str:
         if not scale > 0:
@@ -213,12 +206,10 @@ def feature_scale(data: Dataset) -> Scene:
         stretch = np.array([1, scale])
         best, hessian = line.best / stretch, hessian_at(scale)
         flat, steep = np.linalg.eigvalsh(hessian)
-        path = batch_gd(line.X * stretch, line.y, 1 / steep, 100)[epochs]
+        path = batch_gd(line.X * stretch, line.y, 1 / steep, 100)
         excess = line.problem.mse(path[-1] * stretch) - line.least
         points = rings(best, hessian, levels - line.least)
         contours.set_data(points[:, 1], points[:, 0])
-        for value, level in zip(values, levels, strict=True):
-            value.set_position((best[1], best[0] + np.sqrt(level - line.least) + 0.09 * reach))
         trail.set_data(path[:, 1], path[:, 0])
         set_dots(here, path[-1, 1], path[-1, 0])
         goal.set_data(best[1:], best[:1])
