@@ -96,6 +96,49 @@ def test_a_penalty_wins_with_few_rows_and_ties_with_many():
         scene.update(5)
 
 
+def test_stopping_early_dips_and_ends_at_least_squares():
+    scene = figures.early_stopping(DATA)
+    errors = [after(", test MSE", scene.update(**preset)) for preset in scene.presets.values()]
+    assert errors == pytest.approx([5050, 3600, 6404], abs=50)
+    assert errors[-1] == after("median test MSE", figures.few_rows([20, 40]).update(20))
+
+
+def test_the_homework():
+    names = dict(run(4).names)
+    (block,) = [b for s in tagged(4, "solution") for b in python_blocks(s) if "ridge_descent" in b]
+    exec(block.partition("\n\n\n")[0], names)
+    left = [
+        np.linalg.norm(names["ridge_descent"](X, Y, lam, 2000)[-1] - cu.ridge(X, Y, lam))
+        for lam in (0.01, 0.1, 1)
+    ]
+    assert left[0] > left[1] > 100 * left[2]
+
+    rows = np.zeros((30, 2))  # on paper: centred features with curvatures of 2 and 1
+    rows[:2, 0], rows[2:4, 1] = 15**0.5 * np.array([1, -1]), 7.5**0.5 * np.array([1, -1])
+    design, y = cu.add_bias(rows), rows.sum(axis=1)
+    assert cu.batch_gd(design, y, 0.25, 2)[-1, 1:] == pytest.approx([3 / 4, 7 / 16])
+    assert cu.ridge(design, y, 10)[1:] == pytest.approx([3 / 4, 3 / 5])
+
+
+def test_a_shuffle_is_luckier_than_a_mild_penalty_is_good():
+    scene = figures.cross_validation(DATA)
+    weak, best, _ = (after("MSE, is", scene.update(**preset)) for preset in scene.presets.values())
+    assert 10 <= weak - best <= 20 and 35 < np.std(run(4).names["scores"]) < 55
+
+
+def test_a_few_rows_may_leave_features_tied():
+    rng = np.random.default_rng(0)
+    dummies = np.eye(4)[rng.integers(4, size=(200, 3))].reshape(200, 12)
+    design, y = cu.add_bias(dummies), dummies[:, 0] + rng.integers(2, size=200)
+    draws = np.array([rng.permutation(200)[:15] for _ in range(40)])
+    plain, lasso, _ = three_fits(design[draws], y[draws], 0.01, 1)
+    for rows, beta, sparse in zip(draws, plain, lasso, strict=True):
+        A, b = design[rows], y[rows]
+        assert A @ beta == pytest.approx(A @ np.linalg.lstsq(A, b)[0], abs=1e-6)
+        pull = np.abs(A.T @ (b - A @ sparse)).max()  # this is λ₁, unless all are zero
+        assert A @ sparse == pytest.approx(A @ cu.lasso(A, b, pull), abs=1e-4)
+
+
 def test_fits_made_side_by_side_are_those_of_scikit_learn():
     draws = np.random.default_rng(1).permutation(309)[:45].reshape(3, 15)
     found = three_fits(X[draws], Y[draws])
@@ -164,6 +207,8 @@ def test_a_frame_does_not_depend_on_the_one_before():
         (lambda: figures.circle_and_diamond(table(), ("tax", "floors")), "Choose two others"),
         (lambda: figures.circle_and_diamond(cu.diabetes_bmi()), "two features"),
         (lambda: figures.penalty_path(table(unit=0), "lasso"), "No feature varies"),
+        (lambda: figures.few_rows([20], table(extra=60)), "up to 60 features, not 66"),
+        (lambda: figures.early_stopping(table(rows=18)), "from 15 to 18"),
         (lambda: figures.penalty_path(DATA, "net"), '"ridge" or "lasso"'),
     ],
 )

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from artists import Panel, assert_named_bars, colour, follows, heights, points, same
-from reference import arrays, folds, least_squares, mse, penalised, with_ones
+from reference import arrays, folds, iterate, least_squares, mse, penalised, standardised, with_ones
 from sklearn.linear_model import Ridge
 
 from course_utils import diabetes, figures
@@ -115,6 +115,14 @@ def test_circle_and_diamond():
         same([outline.min(axis=0), outline.max(axis=0)], [[-size, -size], [size, size]])
 
 
+def test_the_largest_circle_and_diamond_are_whole():
+    scene = figures.circle_and_diamond(DIABETES)
+    scene.update(lam2=0.01, lam1=10)
+    for title in "Ridge: a circle", "lasso: a diamond":
+        panel = Panel(scene, title, "coefficient of s3", "coefficient of bmi")
+        assert all(panel.ax.viewLim.contains(*point) for point in panel.curve(FIT))
+
+
 def test_cross_validation():
     scene = figures.cross_validation(DIABETES)
     scene.update(lam=45)
@@ -171,3 +179,48 @@ def test_few_rows():
     scene.update(m=100)
     for color in medians.key().values():
         same(medians.curve(color, moving=False)[2], [100, np.median(clouds.dots(color)[:, 1])])
+
+
+def test_early_stopping():
+    m, k, eta = 25, 60, 0.02
+    scene = figures.early_stopping(DIABETES, m)
+    scene.update(epochs=k)
+    rng = np.random.default_rng(0)
+    draws = [rng.permutation(len(y))[:m] for _ in range(40)]
+    train, test = DIABETES.features_train, DIABETES.features_test
+    Z, Z_test = standardised(train, train), standardised(test, train)
+
+    def fits(rows, k):
+        """Return descent's β and ridge's, and the three errors."""
+        centre = np.r_[0, Z[rows, 1:].mean(axis=0)]
+        A, b = Z[rows] - centre, y[rows]
+        start = [b.mean()] + [0] * 10
+        beta = iterate(lambda beta: beta - eta * 2 / m * A.T @ (A @ beta - b), start, k)[-1]
+        both = np.array([beta, penalised(A, b, 0, m / (2 * eta * k))])
+        return both, [mse(A, b, beta), *mse(Z_test - centre, DIABETES.y_test, both)]
+
+    def medians(k):
+        return np.median([fits(rows, int(k))[1] for rows in draws], axis=0)
+
+    errors = Panel(scene, "The median draw", "epoch", "MSE")
+    assert errors.key() == {"training": DATA, "test": HELD_OUT, "ridge's test": RIVAL}
+    curves = np.array([errors.curve(color, moving=False) for color in errors.key().values()])
+    for place in 0, 12, 24:
+        same(curves[:, place, 1], medians(curves[0, place, 0]))
+    same([errors.dots(color)[0] for color in errors.key().values()], points(k, medians(k)))
+
+    paths = Panel(scene, "One draw's paths", "coefficient of s3", "coefficient of bmi")
+    kept = Panel(scene, "The share kept", "curvature h", "share of least squares")
+    assert kept.key() == {"descent": FIT, "ridge": RIVAL}
+    pair, rows = [1 + NAMES.index("s3"), 1 + NAMES.index("bmi")], draws[0]
+    best = least_squares(Z[rows], y[rows])
+    same(paths.dots(EXACT, moving=False), [best[pair]])
+    h, directions = np.linalg.eigh(2 * np.cov(Z[rows, 1:].T, ddof=0))
+    for method, color in enumerate(kept.key().values()):
+        beta = fits(rows, k)[0][method]
+        same(paths.dots(color), [beta[pair]])
+        road = [[0, 0], fits(rows, 100)[0][method, pair], best[pair]]
+        same(paths.curve(color, moving=False)[[0, 25, -1]], road, within=0.02)
+        curvatures, shares = kept.curve(color).T
+        drawn = np.interp(np.log(h), np.log(curvatures), shares)
+        same(drawn, (beta[1:] @ directions) / (best[1:] @ directions), within=0.005)

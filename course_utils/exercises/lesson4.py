@@ -11,15 +11,7 @@ from ..data import add_bias
 from ..inputs import Array
 from ..solvers import lasso, ridge
 from .registry import Case, Function, exercise
-from .shared import (
-    INTERCEPT,
-    PENALISED,
-    SCALE,
-    coefficients,
-    spare_intercept,
-    table,
-    table_and_beta,
-)
+from .shared import INTERCEPT, PENALISED, SCALE, coefficients, path_mistakes, table, table_and_beta
 
 
 @exercise(
@@ -67,7 +59,8 @@ def _solve_with(X: Array, y: Array, extra: Array | float) -> Array:
     ready_made=PENALISED,
 )
 def ridge_solution(X: Array, y: Array, lam: float) -> Array:
-    D = np.diag(spare_intercept(np.ones(X.shape[1])))
+    D = np.eye(X.shape[1])
+    D[0, 0] = 0
     return _solve_with(X, y, lam * D)
 
 
@@ -174,8 +167,8 @@ def _fold_errors(rng: Generator, size: int) -> Case:
     return np.geomspace(1, 300, count).round(1), errors.round(2)
 
 
-def _standard_error(folds: Array) -> float:
-    return folds.std(ddof=1) / np.sqrt(len(folds))
+def _standard_error(folds: Array) -> Array:
+    return folds.std(ddof=1, axis=-1) / np.sqrt(folds.shape[-1])
 
 
 def _bar(errors: Array, margin: Function = _standard_error) -> float:
@@ -189,8 +182,7 @@ def _largest_within(lams: Array, errors: Array, margin: Function = _standard_err
 
 def _with_own_margins(lams: Array, errors: Array) -> float:
     means = errors.mean(axis=1)
-    margins = np.array([_standard_error(folds) for folds in errors])
-    return lams[means <= means.min() + margins].max()
+    return lams[means <= means.min() + _standard_error(errors)].max()
 
 
 @exercise(
@@ -221,3 +213,30 @@ def _with_own_margins(lams: Array, errors: Array) -> float:
 )
 def one_standard_error(lams: Array, errors: Array) -> float:
     return _largest_within(lams, errors)
+
+
+def _descend(X: Array, y: Array, lam: float, epochs: int, slip: str = "") -> Array:
+    D = np.eye(X.shape[1])
+    D[0, 0] = 1 if slip == "intercept" else 0
+    hessian = X.T @ X + lam * D
+    eta = 1 / np.linalg.eigvalsh(X.T @ X if slip == "step" else hessian)[-1]
+    path = np.zeros((epochs + 1, len(D)))
+    path[0, 0] = 0 if slip == "start" else y.mean()
+    for k in range(epochs):
+        path[k + 1] = path[k] - eta * (hessian @ path[k] - X.T @ y)
+    return path
+
+
+@exercise(
+    lambda rng, size: (*table(rng, size), [2.0, 0.5, 7.0, 0.0, 40.0][size], 2 + 2 * size**3),
+    {
+        **path_mistakes(_descend),
+        INTERCEPT: partial(_descend, slip="intercept"),
+        "The step ignores the penalty, which adds curvature too.": partial(_descend, slip="step"),
+        "The intercept should start at the mean of y.": partial(_descend, slip="start"),
+        SCALE: lambda X, y, lam, epochs: _descend(X, y, lam * len(y), epochs),
+    },
+    ready_made=PENALISED,
+)
+def ridge_descent(X: Array, y: Array, lam: float, epochs: int) -> Array:
+    return _descend(X, y, lam, epochs)

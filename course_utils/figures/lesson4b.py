@@ -1,19 +1,17 @@
-"""Lesson 4, part B: the lasso's corners, cross-validation, and when a penalty pays."""
+"""Lesson 4, part B: the lasso's corners, and cross-validation."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..data import Dataset, add_bias, diabetes
+from ..data import Dataset, add_bias
 from ..exact import Problem
 from ..inputs import Array
 from ..player import Scene
-from .colours import DATA, EXACT, FIT, HELD_OUT, RIVAL
+from .colours import DATA, EXACT, FIT, HELD_OUT
 from .line import rings
-from .many_fits import three_fits
-from .parts import dot, key, log_axis, mover, panels, set_dots, short_name, styled
+from .parts import dot, log_axis, mover, panels, set_dots, short_name, styled
 from .penalties import PenaltyPath, Scaled, Validation, amount, setting, slider_steps
 
 
@@ -24,19 +22,19 @@ def circle_and_diamond(data: Dataset, features: tuple[str, str] | None = None) -
     The model has the two `features` alone. Leave them out to have a telling pair chosen.
     """
     table = Scaled(data)
-    pair = _two_features(table, features)
+    pair = two_features(table, features)
     names = [table.names[j] for j in pair]
     problem = Problem(add_bias(table.X[:, 1:][:, pair]), table.y)
     unit2, unit1 = table.unit("ridge"), table.unit("lasso", pair)
     path = PenaltyPath(problem, 1, unit1 * slider_steps("lasso"))
     best, least = problem.solve(0, 0)[1:], problem.mse(problem.solve(0, 0))
     hessian = 2 / problem.m * table.centred[:, pair].T @ table.centred[:, pair]
-    circle, reach = rings(np.zeros(2), 2 * np.eye(2), [1], points=72), np.abs(best).max()
+    circle = rings(np.zeros(2), 2 * np.eye(2), [1], points=72)
+    reach = 1.08 * np.abs(best).sum()  # room for the largest shape: the diamond with no penalty
     figure, axes = panels("Ridge: a circle (+ is least squares)", "The lasso: a diamond")
 
     def panel(ax: Axes, ball: Array, order: int) -> Callable[[Array], str]:
-        across, up = 0.4 * best[:, None] + reach * np.array([[-1.6, 1.6], [-1, 1]])
-        ax.set(xlim=across, ylim=up, aspect="equal")
+        ax.set(xlim=(-1.5 * reach, 1.5 * reach), ylim=(-reach, reach), aspect="equal")
         ax.locator_params("x", nbins=4)  # room for labels as long as a price
         ax.set_xlabel(f"coefficient of {short_name(names[0])}", parse_math=False)
         ax.set_ylabel(f"coefficient of {short_name(names[1])}", parse_math=False)
@@ -66,9 +64,8 @@ def circle_and_diamond(data: Dataset, features: tuple[str, str] | None = None) -
     if cornered.size:
         presets["on the corner"] = {"lam2": 1, "lam1": cornered[-8:][0]}
     presets["a huge penalty"] = {"lam2": 10**1.5, "lam1": 1000}
-    telling = presets.get("on the corner", presets["mild"])
 
-    def update(lam2: float = telling["lam2"], lam1: float = telling["lam1"]) -> str:
+    def update(lam2: float = 0.1, lam1: float = 100) -> str:
         return (
             f"Ridge, {setting('ridge', lam2, unit2)}: {ridge(problem.solve(0, unit2 * lam2))}. "
             f"Lasso, {setting('lasso', lam1, unit1)}: {lasso(path.at(unit1 * lam1))}."
@@ -78,7 +75,7 @@ def circle_and_diamond(data: Dataset, features: tuple[str, str] | None = None) -
     return Scene(figure, update, text, presets, ahead=True)
 
 
-def _two_features(table: Scaled, features: Sequence[str] | None) -> list[int]:
+def two_features(table: Scaled, features: Sequence[str] | None) -> list[int]:
     """Return the places of two columns whose contours are ellipses."""
 
     def distinct(i: int, j: int) -> bool:
@@ -114,11 +111,9 @@ def cross_validation(data: Dataset) -> Scene:
     places, starts = range(len(sizes)), sizes.cumsum() - sizes
     for place in places:
         colors = [HELD_OUT if fold == place else "#C8C8C8" for fold in places]
-        left.barh(place, sizes, left=starts, height=0.85, color=colors, edgecolor="white")
-        for fold in set(places) - {place}:
-            left.text(
-                starts[fold] + sizes[fold] / 2, place, "fit", ha="center", va="center", size=9
-            )
+        row = left.barh(place, sizes, left=starts, height=0.85, color=colors, edgecolor="white")
+        words = ["" if fold == place else "fit" for fold in places]
+        left.bar_label(row, words, label_type="center", size=9)
     scores = [
         left.text(middle, place, "", ha="center", va="center", size=9, animated=True)
         for place, middle in enumerate(starts + sizes / 2)
@@ -145,57 +140,3 @@ def cross_validation(data: Dataset) -> Scene:
 
     text = "The training rows cut into folds, and the lasso's error on each fold against λ."
     return Scene(figure, update, text, folds.presets, ahead=True)
-
-
-@styled
-def few_rows(sizes: Sequence[int] = (15, 20, 25, 30, 40, 50, 70, 100, 150, 200)) -> Scene:
-    """Slider: `m`, one of the `sizes`: how many of the diabetes training rows each model gets."""
-    data = diabetes()
-    X, X_test = add_bias(data.features_train), add_bias(data.features_test)
-    rng = np.random.default_rng(0)
-    draws = np.array([rng.permutation(len(X)) for _ in range(40)])
-
-    @cache
-    def test_errors(m: int) -> Array:
-        """Return the test MSE of each method (rows) on each draw (columns)."""
-        if not 15 <= m <= len(X):
-            raise ValueError(f"m must be from 15 to {len(X)}, but is {m}.")
-        betas = three_fits(X[draws[:, :m]], data.y_train[draws[:, :m]])
-        return np.mean((betas @ X_test.T - data.y_test) ** 2, axis=-1)
-
-    methods = {"least squares": EXACT, "lasso": RIVAL, "ridge": FIT}
-    figure, (left, right) = panels("40 draws of m rows", "The median draw")
-    top, places = 20_000, np.arange(3)
-    medians = np.array([np.median(test_errors(m), axis=1) for m in sizes])
-    for color, curve in zip(methods.values(), medians.T, strict=True):
-        right.plot(sizes, curve, color=color)
-    for ax in (left, right):
-        ax.set(yscale="log", ylim=(2400, 1.08 * top), ylabel="test MSE")
-        ax.set_yticks([3000, 5000, 10_000, top], ["3,000", "5,000", "10,000", "≥ 20,000"])
-        ax.axhline(np.mean((data.y_test - data.y_train.mean()) ** 2), color=DATA, ls=":", lw=1.5)
-    left.set(xlim=(-0.5, 2.5), xticks=places, xticklabels=list(methods))
-    left.minorticks_off()
-    log_axis(right, "x", min(sizes), max(sizes), "training rows m")
-    right.set_xticks(sizes, [str(m) if m in (15, 20, 30, 50, 100, 200) else "" for m in sizes])
-    right.text(max(sizes), 5700, "predicting the mean", color=DATA, ha="right", size=10)
-    key(right, methods, "upper right")
-    clouds = [dot(left, color, 3.5) for color in methods.values()]
-    middles = [mover(left, color) for color in methods.values()]
-    heres = [dot(right, color) for color in methods.values()]
-    sideways = np.linspace(-0.25, 0.25, len(draws))
-
-    def update(m: int = 20) -> str:
-        errors = test_errors(m)
-        median = np.median(errors, axis=1)
-        for place in places:
-            set_dots(clouds[place], place + sideways, np.minimum(errors[place], top))
-            middles[place].set_data([place - 0.35, place + 0.35], [median[place]] * 2)
-            set_dots(heres[place], m, median[place])
-        return (
-            f"{m} rows: median test MSE {median[0]:.0f} for least squares, {median[1]:.0f} for the "
-            f"lasso, {median[2]:.0f} for ridge."
-        )
-
-    presets = {f"{m} rows": {"m": m} for m in (15, 20, 100, 200)}
-    text = "The test error of least squares, the lasso and ridge against the number of rows."
-    return Scene(figure, update, text, presets, ahead=True)

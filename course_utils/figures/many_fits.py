@@ -6,11 +6,12 @@ from numpy.typing import NDArray
 from ..inputs import Array
 
 
-def three_fits(X: Array, y: Array) -> Array:
+def three_fits(X: Array, y: Array, unit1: float = 1, unit2: float = 1) -> Array:
     """Return β for least squares, and for the lasso and ridge with λ chosen by five folds.
 
     X has shape (draws, m, columns), and the result (3, draws, columns). One at a time, these
     thousands of tiny fits would take seconds, so all draws and rounds are solved side by side.
+    λ₁ and λ₂ count in the units of `Scaled.unit`.
     """
     fold = np.arange(y.shape[1]) % 5
     fitted = [fold != held for held in range(6)]  # the sixth round holds nothing out: the refit
@@ -23,9 +24,6 @@ def three_fits(X: Array, y: Array) -> Array:
     def with_intercept(w: Array) -> Array:
         return np.concatenate([(level - np.sum(centre * w, axis=-1))[..., None], w], axis=-1)
 
-    def ridge(lam: float) -> Array:
-        return np.linalg.solve(gram + lam * np.eye(gram.shape[-1]), pulls)[..., 0]
-
     def choose(candidates: Array) -> Array:
         betas = with_intercept(candidates)  # shape (λs, rounds, draws, columns)
         errors = np.zeros((len(betas), len(X)))
@@ -34,9 +32,12 @@ def three_fits(X: Array, y: Array) -> Array:
             errors += np.mean((predictions - y[:, fold == held]) ** 2, axis=-1)
         return betas[errors.argmin(axis=0), -1, np.arange(len(X))]
 
-    lassos = _many_lassos(gram, pulls[..., 0], np.geomspace(100, 1, 9))
-    ridges = np.array([ridge(lam) for lam in np.geomspace(1, 0.001, 10)])
-    return np.array([with_intercept(ridge(0))[-1], choose(lassos), choose(ridges)])
+    # A few rows may not tell all features apart. A trace of ridge makes each lasso's answer unique.
+    ridge = unit2 * np.eye(gram.shape[-1])
+    lassos = _many_lassos(gram + 1e-10 * ridge, pulls[..., 0], unit1 * np.geomspace(100, 1, 9))
+    ridges = [np.linalg.solve(gram + lam * ridge, pulls) for lam in np.geomspace(1, 0.001, 10)]
+    plain = with_intercept((np.linalg.pinv(gram, 1e-12, hermitian=True) @ pulls)[..., 0])[-1]
+    return np.array([plain, choose(lassos), choose(np.array(ridges)[..., 0])])
 
 
 def _many_lassos(gram: Array, pulls: Array, lams: Array) -> Array:
@@ -56,7 +57,8 @@ def _many_lassos(gram: Array, pulls: Array, lams: Array) -> Array:
             w = np.linalg.solve(matrix, np.where(on, pulls[left] - lam * signs[left], 0)[..., None])
             answers[left] = w[..., 0]
             pull = pulls[left] - (G @ w)[..., 0]
-            wrong = np.where(on, answers[left] * signs[left] < 0, np.abs(pull) > lam)
+            freed = np.abs(pull) > lam * (1 + 1e-6)  # without a margin, a tie could flip for ever
+            wrong = np.where(on, answers[left] * signs[left] < 0, freed)
             mended = np.where(on, 0, np.sign(pull))
             unsolved = np.flatnonzero(wrong.any(axis=1))
             first = wrong[unsolved].argmax(axis=1)
