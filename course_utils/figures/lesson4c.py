@@ -57,7 +57,7 @@ def few_rows(
         ax.minorticks_off()
     left.set(xlim=(-0.5, 2.5), xticks=places, xticklabels=list(methods))
     right.set_xticks(sizes, [str(m) if m in (15, 20, 30, 50, 100, 200) else "" for m in sizes])
-    left.text(2.5, guess, "predicting the mean", color=DATA, ha="right", va="bottom", size=9)
+    right.text(max(sizes), 0.95 * guess, "predicting the mean", color=DATA, ha="right", va="top")
     key(right, methods, "upper right")
     clouds = [dot(left, color, 3.5) for color in methods.values()]
     middles = [mover(left, color) for color in methods.values()]
