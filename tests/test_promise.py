@@ -1,7 +1,8 @@
 """Students hold copies of releases 1.0 and 2.0. Their code must run on today's package.
 
-release_1_0.json (commit 1864073) and release_2_0.json (commit e499511) hold each release's code
-cells, solutions and examples. Never edit them.
+course_tools/releases/ holds the code cells of 1.0 (commit 1864073) and 2.0 (commit e499511).
+release_1_0.json and release_2_0.json add each lesson's solutions, and the examples of the docs.
+Never edit them.
 """
 
 import inspect
@@ -16,6 +17,8 @@ from lessons import execute
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import course_utils
+from course_tools import PACKAGE
+from course_tools.cells import tags
 from course_tools.folders import LESSONS as SHIPPED
 from course_tools.folders import fill
 from course_utils import figures, live
@@ -47,8 +50,9 @@ FUNCTIONS = {
 COLOURS = ["DATA", "FIT", "EXACT", "HELD_OUT", "ERROR", "RIVAL", "YOURS"]
 
 
-def sources(release, name, *kinds):
-    return [source for kind, source in RELEASES[release][name] if kind in kinds]
+def code_cells(release, name):
+    version = release.removeprefix("release_").replace("_", ".")
+    return json.loads((PACKAGE / f"releases/{version}.json").read_bytes())[name]["cells"]
 
 
 def lessons(release):
@@ -57,7 +61,7 @@ def lessons(release):
 
 @pytest.mark.parametrize("release, name", [(r, n) for r in RELEASES for n in lessons(r)])
 def test_a_lesson_runs_with_its_figures_and_its_solutions_pass(release, name):
-    cells = sources(release, name, "code", "exercise")
+    cells = [cell["source"] for cell in code_cells(release, name)]
     result = execute(cells)
     assert len(result.figures) == sum("live(" in cell for cell in cells) > 0
     for figure in result.figures:
@@ -69,9 +73,8 @@ def test_a_lesson_runs_with_its_figures_and_its_solutions_pass(release, name):
                 assert figure.caption and figure.error is None, slider
             slider.value = start
 
-    for starter, solution in zip(
-        sources(release, name, "exercise"), sources(release, name, "solution"), strict=True
-    ):
+    starters = [cell["source"] for cell in code_cells(release, name) if "exercise" in tags(cell)]
+    for starter, solution in zip(starters, RELEASES[release][name], strict=True):
         exec(solution, result.names)
         feedback = eval(starter.splitlines()[-1], result.names)
         assert feedback.passed, feedback.message
@@ -88,7 +91,7 @@ def ends(slider):
 @each_release
 def test_the_examples_of_a_figure_and_an_exercise_run(release, monkeypatch):
     monkeypatch.setitem(EXERCISES, "midpoint", None)  # Forgotten again after this test.
-    result = execute(sources(release, "extending.md", "code"))
+    result = execute(RELEASES[release]["extending.md"])
     (figure,) = result.figures
     before = figure.caption
     figure.sliders["height"].value = 600
@@ -107,7 +110,7 @@ def test_the_example_of_a_table_runs(release, tmp_path, monkeypatch):
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline"""
-    result = execute([imports, *sources(release, "tables.md", "code")])
+    result = execute([imports, *RELEASES[release]["tables.md"]])
     table = result.names["table"]
     assert result.values[-1].min() > 0.9
     assert list(table.features_test) == ["area"] and len(table.y_test) == len(table.features_test)
@@ -131,12 +134,9 @@ def test_the_documented_colours_are_there():
 @pytest.mark.parametrize("with_solutions", [True, False])
 def test_a_folder_opens_whole_and_unchanged(release, tmp_path, with_solutions):
     for name in lessons(release):
-        cells = []
-        for kind, source in RELEASES[release][name]:
-            if kind != "solution":
-                cells.append(new_code_cell(source, metadata={"tags": [kind]}))
-            elif with_solutions:
-                cells.append(new_markdown_cell(source, metadata={"tags": [kind]}))
+        cells = [new_code_cell(**cell) for cell in code_cells(release, name)]
+        for source in RELEASES[release][name] if with_solutions else []:
+            cells.append(new_markdown_cell(source, metadata={"tags": ["solution"]}))
         nbformat.write(new_notebook(cells=cells), tmp_path / name)
     before = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
 
