@@ -36,12 +36,12 @@ def fill(
     shipped = [str(path.relative_to(LESSONS)) for path in walk(LESSONS)]  # A site's has data too.
     unreadable = [path.name for path in sorted(folder.glob("[!.]*.ipynb")) if not read(path)]
     notes = [f"{name} cannot be read as a notebook, and was kept." for name in unreadable]
-    is_new = not ((folder / MARKER).exists() or lessons_in(folder))
+    is_marked = (folder / MARKER).exists()
     is_chosen = bool(own or numbers or named or no_solutions)
     withheld = no_solutions or withholds(folder)
 
     files: Files = {}
-    if own or numbers or named or not is_handout(folder):
+    if own or numbers or named or not (is_marked or withholds(folder)):
         named = named if is_chosen else shipped  # A student's own copy is whole.
         selection = Selection(own or LESSONS, numbers, named, withheld)
         if own:
@@ -56,7 +56,7 @@ def fill(
         notes += differences(folder, selection)
     elif not all(os.path.lexists(folder / name) for name in shipped):
         notes.append("This is a handout, so no lesson was added. --lessons N adds lesson N.")
-    if no_solutions or (is_new and is_chosen):
+    if no_solutions or (is_chosen and not is_marked and not lessons_in(folder)):
         files[MARKER] = MARKER_TEXT + (b"" if no_solutions else WITH_SOLUTIONS)
     write(folder, files)
     return notes
@@ -65,11 +65,9 @@ def fill(
 def add_what_they_need(selection: Selection) -> None:
     from .mentions import needed  # It imports IPython, which a student's start need not wait for.
 
-    names = list(filter(selection.may_follow, selection.everything))
     for name, file in list(selection.files.items()):
         if is_notebook(name) and (notebook := read(file)):
-            found = needed(notebook, name.parent, selection.origin, names)
-            for other in sorted(found - selection.files.keys()):
+            for other in sorted(needed(notebook, name.parent, selection) - selection.files.keys()):
                 selection.add(other)
 
 
@@ -101,10 +99,6 @@ def default_folder() -> Path:
             if (folder / MARKER).exists() or (folder == here and withholds(here)):
                 return folder
     return here / "my-course"
-
-
-def is_handout(folder: Path) -> bool:
-    return (folder / MARKER).exists() or withholds(folder)
 
 
 def lessons_in(folder: Path) -> dict[str, Notebook]:

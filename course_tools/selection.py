@@ -10,6 +10,7 @@ from . import Refusal, solutions
 from .cells import is_notebook, read
 
 EXPORTS = {".html", ".md", ".pdf", ".qmd", ".rmd", ".rst", ".tex", ".zip"}
+SIGNS = re.compile(rb"jp-Notebook|\.ipynb")  # Of a notebook in a page or a zip, whatever its name.
 
 Files = dict[Path, Path | bytes]  # Each name, with the file to copy or the content to write.
 
@@ -27,9 +28,12 @@ class Selection:
         self.stems = {name.stem for name in self.everything if is_notebook(name)}
         self.files: Files = {}
         self.notes: list[str] = []
+        self.doubts: list[str] = []
         included = {name for text in named for name in self.find(text)}
         for name in sorted(included | self.lessons(included)):
             self.add(name)
+        if self.doubts:
+            raise Refusal("\n".join(["Look at these cells:", *self.doubts, solutions.ADVICE]))
 
     def find(self, text: str) -> list[Path]:
         """Return the file, or a folder's files, by a path from `origin` or from where we are."""
@@ -69,15 +73,20 @@ class Selection:
             notebook = read(path)
             if notebook is None:
                 raise Refusal(f"{path} cannot be read as a notebook, to remove its solutions.")
-            self.notes += solutions.remove(notebook, name)
+            notes, doubts = solutions.remove(notebook, name)
+            self.notes += notes
+            self.doubts += doubts
             text = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
             self.files[name] = text.encode("utf-8", "backslashreplace")
 
     def may_follow(self, name: Path) -> bool:
         """May a link or a mention bring this file in? No notebook comes so, in any form."""
-        is_script = name.suffix == ".py" and not name.stem.isidentifier()  # And so no helper.
+        path, kind = self.origin / name, name.suffix.lower()
+        if kind in {".html", ".zip"} and path.is_file() and SIGNS.search(path.read_bytes()):
+            return False
+        is_script = kind == ".py" and not name.stem.isidentifier()  # And so no helper.
         is_export = name.stem.removesuffix(".slides") in self.stems and (
-            name.suffix.lower() in EXPORTS or is_script
+            kind in EXPORTS or is_script
         )
         return not (is_export or ".ipynb" in name.name.lower())
 
@@ -94,8 +103,8 @@ class Selection:
 
 
 def number(name: Path) -> int | None:
-    """Return a lesson's number. A year is none, and a subfolder holds no lesson."""
-    digits = re.match(r"0*\d\d?(?!\d)", name.name)
+    """Return a lesson's number. A year or a date is none, and a subfolder holds no lesson."""
+    digits = re.match(r"0*\d\d?(?!\d|[-.]\d\d)", name.name)
     return int(digits[0]) if digits and is_notebook(name) and len(name.parts) == 1 else None
 
 

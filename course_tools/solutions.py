@@ -3,60 +3,77 @@
 import re
 from pathlib import Path
 
-from . import LESSONS, Refusal
+from . import LESSONS, starters
 from .cells import Cell, Notebook, code_cells, read, source, tags
-from .starters import as_shipped, functions, is_starter, shipped_starter
 
 REGISTERS_AN_ANSWER = re.compile(r"^\s*@(\w+\.)*exercise\(", re.MULTILINE)
 NBGRADER = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
-MEANT = "hand-out"  # The tag of a cell that goes out as it is.
-IF_MEANT = f"If it is meant to go out as it is, tag it {MEANT}."
+ADVICE = (
+    "Tag a cell solution to leave it out, or hand-out to give it out as it is. Or make it a "
+    "starter: `return ...`, the call of check, and no other code, even in comments."
+)
 
 
-def remove(notebook: Notebook, name: Path) -> list[str]:
-    """Take the solutions out of `notebook`, and return what its author should be told."""
-    shipped = as_shipped(notebook, name.name)
-    exercises = functions(*(c for c in code_cells(notebook) + shipped if "exercise" in tags(c)))
-    kept, notes = [], []
+def remove(notebook: Notebook, name: Path) -> tuple[list[str], list[str]]:
+    """Take the solutions out. Return what the author should be told, and what they must settle."""
+    lesson = starters.as_shipped(notebook, name.name)
+    shipped = starters.checksums(lesson) if lesson else set()
+    shipped_exercises = exercise_names(lesson) if lesson else set()
+    exercises = exercise_names(notebook) | shipped_exercises
+    notes, doubts = [], []
+    at_work = is_shipped = False  # Are we within an exercise, where people try out answers?
     for number, cell in enumerate(notebook["cells"], start=1):
-        where = f"Cell {number} of {name}"
-        is_code = cell["cell_type"] == "code"
-        if is_code and REGISTERS_AN_ANSWER.search(source(cell)):
-            raise Refusal(f"{where} shows an answer under @exercise. Move it to a .py file.")
-        if "solution" in tags(cell):
+        text, is_code = source(cell).strip(), cell["cell_type"] == "code"
+        where = f"Cell {number} of {name} ({text[:40]!r})"
+        is_theirs = bool(text) and starters.checksum(cell) not in shipped
+        if is_code and "exercise" in tags(cell):
+            at_work, is_shipped = True, bool(starters.functions(cell) & shipped_exercises)
+        elif ends_exercise(cell, is_theirs, is_shipped):
+            at_work = False
+
+        if is_code and REGISTERS_AN_ANSWER.search(text):
+            doubts.append(f"{where} shows an answer under @exercise. Move it to a .py file.")
+        elif "solution" in tags(cell):
             continue
-        kept.append(cell)
-        if MEANT in tags(cell):
+        elif "hand-out" in tags(cell):  # Named, since it may have been filled in after its tagging.
+            notes.append(f"{where} is tagged hand-out, and goes out as it is.")
+        elif NBGRADER.search(text) or cell["metadata"].get("nbgrader", {}).get("solution"):
+            doubts.append(f"{where} is an nbgrader answer or hidden test. Let nbgrader release it.")
+        elif not is_theirs:
             continue
-        if NBGRADER.search(source(cell)) or cell["metadata"].get("nbgrader", {}).get("solution"):
-            raise Refusal(f"{where} is an nbgrader answer or hidden test. Let nbgrader release it.")
-        if is_code and source(cell).strip() not in {"", *(source(c).strip() for c in shipped)}:
-            notes += unanswer(cell, where, shipped, exercises)
-    notebook["cells"] = kept
+        elif lesson and is_code and (starter := starters.shipped_starter(cell, lesson)):
+            cell["source"] = starter["source"]
+            notes.append(f"{where} was filled in, and goes out as shipped unless tagged hand-out.")
+        elif may_answer(cell, exercises, at_work, is_copy=bool(lesson)):
+            doubts.append(f"{where} may hold an exercise's answer.")
+        elif lesson:
+            notes.append(f"{where} is changed or new, and goes out as it is.")
+    notebook["cells"] = [cell for cell in notebook["cells"] if "solution" not in tags(cell)]
     notebook.get("metadata", {}).pop("widgets", None)  # An Output widget's state holds outputs.
     replace_outputs(notebook, read(LESSONS / name.name) or {"cells": []})
-    return notes
+    return notes, doubts
 
 
-def unanswer(cell: Cell, where: str, shipped: list[Cell], exercises: set[str]) -> list[str]:
-    """See to it that code of the author's own answers no exercise, and return what to tell."""
-    is_exercise = "exercise" in tags(cell) or functions(cell) & exercises
-    if not (is_exercise and is_starter(cell)):
-        if starter := shipped_starter(cell, shipped):
-            cell["source"] = starter["source"]
-            return [f"{where} was filled in, and goes out as it was shipped. {IF_MEANT}"]
-        if is_exercise:
-            raise Refusal(
-                f"{where} may hold an exercise's answer. Tag it solution, or leave only a starter: "
-                f"`return ...`, the call of check, and no other code, even in comments. {IF_MEANT}"
-            )
-    if not shipped:
-        return []
-    calls = set(re.findall(r"(\w+)\(", source(cell))) - functions(cell)
-    if calls & exercises and cell.get("id") not in {other.get("id") for other in shipped}:
-        cell["source"] = ""  # Release 1.0 asks for each investigation "in a new cell".
-        return [f"{where} is new and uses an exercise's answer, so it goes out empty. {IF_MEANT}"]
-    return [f"{where} is changed or new, and goes out as it is: {source(cell).strip()[:40]!r}"]
+def exercise_names(notebook: Notebook) -> set[str]:
+    cells = code_cells(notebook)
+    checked = re.findall(r"(?<![\w.])check\((\w+)\)", "\n".join(map(source, cells)))
+    return {*checked, *starters.functions(*(cell for cell in cells if "exercise" in tags(cell)))}
+
+
+def ends_exercise(cell: Cell, is_theirs: bool, is_shipped: bool) -> bool:
+    is_text, is_solution = cell["cell_type"] != "code", "solution" in tags(cell)
+    if is_shipped:  # It may have prose within it, and ends at its solution or a heading.
+        return is_text and (is_solution or (source(cell).startswith("#") and not is_theirs))
+    return is_solution or (is_text and "hint" not in tags(cell))
+
+
+def may_answer(cell: Cell, exercises: set[str], at_work: bool, is_copy: bool) -> bool:
+    defines = bool(starters.functions(cell) & exercises)
+    if cell["cell_type"] != "code":
+        return (at_work and "hint" not in tags(cell)) or (defines and starters.returns(cell))
+    # A shipped lesson calls no exercise, so there a call may answer an investigation.
+    calls = is_copy and bool(exercises & set(re.findall(r"(\w+)\(", source(cell))))
+    return (at_work or defines or calls) and not starters.is_starter(cell)
 
 
 def replace_outputs(notebook: Notebook, shipped: Notebook) -> None:

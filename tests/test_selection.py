@@ -3,6 +3,7 @@
 import asyncio
 import os
 import unicodedata
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -29,7 +30,14 @@ CLUTTER = [
     "grades.csv", "exports/01_a.html", "01_a.html", "01_a.slides.html", "01_a.pdf", "01_a.py",
     "01_a.zip", "old.ipynb.bak", "data/notes.txt", "marking.py", ".env", "résumé 1.docx",
 ]  # fmt: skip
-STRAYS = ["exam_answers", "Untitled", "2026 exam", "submissions/01_a", "submissions/ann/02_b"]
+STRAYS = [
+    "exam_answers",
+    "Untitled",
+    "12-05 exam",
+    "2026 exam",
+    "submissions/01_a",
+    "submissions/ann/02_b",
+]
 LINKED = ["exam_answers.ipynb", "03_c.ipynb", ".env", "../outside.csv", *CLUTTER[1:8]]
 EXERCISES = f"exercise = lambda _: id\n@exercise(None)\ndef twice(η):\n    {SECRET}"
 
@@ -66,7 +74,7 @@ def test_after_a_term_a_handout_holds_what_its_lessons_need_and_names_the_rest(t
     left = printed.partition("Left behind: ")[2].replace(os.sep, "/")
     names = {
         *CLUTTER,
-        *(f"{name}.ipynb" for name in STRAYS[:3]),
+        *(f"{name}.ipynb" for name in STRAYS[:4]),
         "my.py",
         "exports/",
         "submissions/",
@@ -123,6 +131,10 @@ def test_a_site_publishes_a_file_of_exercises_or_another_notebook_only_if_named(
         (code("import kit"), ["kit/__init__.py", "kit/part.py"]),
         (code("# read('a.csv')\nprint('a.csv')\ntable['notes'], 'see a.csv', 'data'"), []),
         (code("table.to_csv('a.csv')\nplt.savefig(fname='a.csv')\nopen('a.csv', mode='w')"), []),
+        (code("table.to_csv(Path('data') / 'b.csv')\nPath('a.csv').write_text(key)"), []),
+        (code("out = Path('a.csv')\ntable.to_csv(out)"), []),
+        (code("D = Path('data')\nread(D / 'b.csv').to_csv(D / 'new.csv')"), ["data/b.csv"]),
+        (code("t = read('a.csv')\nnp.save('t', t)\npd.to_numeric(t)"), ["a.csv"]),
         (code("from scipy import tool"), []),
         (code("read('a.csv')", "solution"), []),
     ],
@@ -142,6 +154,26 @@ def test_a_file_goes_out_if_a_cell_links_to_it_imports_it_or_reads_it(own, cell,
     append("my-course/01_a.ipynb", cell)
     own()
     assert sorted(extras()) == needed
+
+
+def test_an_export_or_a_zip_of_a_notebook_is_known_under_any_name(own):
+    put("my-course", {"week1.html": f"<body class='jp-Notebook'>{SECRET}", "plot.html": "<svg/>"})
+    for name, member in {"week1.zip": "01_a.ipynb", "flats.zip": "flats.csv"}.items():
+        with zipfile.ZipFile(f"my-course/{name}", "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr(member, SECRET)
+    append(
+        "my-course/01_a.ipynb", prose("[](week1.html) [](week1.zip) [](plot.html) [](flats.zip)")
+    )
+    assert "Left behind: week1.html, week1.zip" in own()
+    assert extras() == {"plot.html", "flats.zip"}
+
+
+def test_a_file_whose_name_is_computed_is_listed_and_can_be_named(own):
+    put("my-course", {"data/2025.csv": ""})
+    append("my-course/01_a.ipynb", code("read(f'data/{year}.csv')"))
+    assert "Left behind: data" in own()
+    own("--include data")
+    assert extras() == {"data/2025.csv"}
 
 
 def test_two_notebooks_with_one_number_are_asked_about(own, run):
