@@ -95,7 +95,12 @@ def test_after_a_term_a_site_holds_what_its_pages_show(term, capsys, monkeypatch
     build(["--from", "my-course", "--to", "site", "--lessons", "1", "--no-solutions"])
     published = {name for name in contents("site") if not name.startswith("static/")}
     pages = {"index.html", "01_a.html", "01_a.ipynb", "glossary.html", "glossary.ipynb"}
-    assert published == {".course-site", "pläne 1.png", *pages} and not leaks("site")
+    (wheel,) = Path("site").glob("*.whl")
+    assert published == {".course-site", "pläne 1.png", "run-in-jupyter.html", wheel.name, *pages}
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall("wheel", [name for name in archive.namelist() if "notebooks/" in name])
+    assert "course_tools/notebooks/01_a.ipynb" in contents("wheel")
+    assert not leaks("site") and not leaks("wheel")
     assert "helper.py" in capsys.readouterr().out.partition("Left behind: ")[2]
 
 
