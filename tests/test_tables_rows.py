@@ -104,6 +104,10 @@ STAY = {
         *[["a", "b", 2 * i, 1] for i in range(30)],
         ["", "b", 29, 1],
     ],
+    "a name that holds a statistic's": [
+        *[["a", "b", 1, i] for i in range(30)],
+        ["Jasmine", "", 1, 0],
+    ],
     "a sum with a negative value": [[-1, 1], *[[2, 2]] * 20, [39, 1]],
     "a sum of four values": [[0, 1], [0, 2]] * 10 + [[1, 1]] * 4 + [[4, 2]],
     "doubling": [[day, 2**day] for day in range(25)],

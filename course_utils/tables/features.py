@@ -51,8 +51,8 @@ def reason_to_leave_out(name: str, column: pd.Series, only_feature: bool) -> str
         return IDENTIFIERS
     if has_one_value(column):
         return None  # It is a ticked box, or will be found constant in the training rows.
-    values = column.to_numpy()
-    if column.dtype == float and (abs(values - values.round()) > 0).any():
+    parts = column.to_numpy()[:100], column.to_numpy()  # The first rows mostly tell, quickly.
+    if column.dtype == float and any((abs(part - part.round()) > 0).any() for part in parts):
         return None
     distinct = column.dropna().unique()
     cells = [str(cell).removesuffix(".0") for cell in distinct[:200]]

@@ -49,7 +49,7 @@ def _at_the_end(rows: np.ndarray, values: Array, text: np.ndarray, gap: np.ndarr
         # A case may well hold the median, or the mean of few values: those need their own name.
         unseen = np.isfinite(values[i]) & (values[i] != values[:i]).all(axis=0)
         labels = sum(cell not in ("", *new[i]) for cell in text[i])  # such as the cases have
-        agrees = any(re.search(kind, " ".join(new[i]).lower()) for kind in kinds[i])
+        agrees = any(re.search(rf"(?i)\b({kind})\b", " ".join(new[i])) for kind in kinds[i])
         agrees |= unseen.any() and not labels and (SUM in kinds[i] or MEAN in kinds[i])
         if i in apart and agrees and all(kinds.values()):
             return block.tolist()
