@@ -21,5 +21,5 @@ dependencies:
   - pip
   - pip:
       - jupyterlab-slideshow>=0.3
-      - python-calamine>=0.1.7
+      - python-calamine>=0.12
       - -e .[test]

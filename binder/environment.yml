@@ -21,4 +21,4 @@ dependencies:
   - pip
   - pip:
       - jupyterlab-slideshow>=0.3
-      - python-calamine>=0.1.7
+      - python-calamine>=0.12
