@@ -127,6 +127,7 @@ ASK = {
     "a sum among ordinary cells": ([*CASES, ["north", SUM[0], 5, 1100]], [32]),
     "the same on top": ([["north", SUM[0], 5, 1100], *CASES], [2]),
     "bare subtotals": (grouped(None), [12, 23, 34]),
+    "a person called Max who ties for the top": ([*CASES, ["Max", *MAX]], [32]),
     "a bare block": ([*BARE, SUM, MEAN, SD], [32, 33, 34]),
     "a third class": ([*ILL, np.mean(ILL, axis=0).round(2).tolist()], [32]),
     "an outdated total": ([*CASES, ["Total", 1500, 70, 15000]], [32]),

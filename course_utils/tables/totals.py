@@ -51,11 +51,11 @@ def _at_the_end(rows: np.ndarray, values: Array, text: np.ndarray, gap: np.ndarr
         labels = sum(cell not in ("", *new[i]) for cell in text[i])  # such as the cases have
         agrees = any(re.search(rf"(?i)\b({kind})\b", " ".join(new[i])) for kind in kinds[i])
         agrees |= unseen.any() and not labels and (SUM in kinds[i] or MEAN in kinds[i])
-        if i in apart and agrees and all(kinds.values()):
+        if i in apart and agrees and all(kinds.values()) and (unseen.any() or len(block) > 1):
             return block.tolist()
         two_signs = named[i] and ("" in new[i] or towers[i].any())
         if (i in apart and agrees) or two_signs or (gap[i] and any(named[j] for j in kinds)):
-            raise _doubt(block, "look like statistics, but not all their numbers agree")
+            raise _doubt(block, "look like statistics, but could be cases")
         sums = _sums(values[i], values[:i])
         total = np.sum(sums & towers[i]) > np.sum(np.isfinite(values[i]) & ~towers[i]) + labels
         if total and i == ends[-1]:
