@@ -1,10 +1,6 @@
-"""The website: built with coarse steps, served from a sub-path, and read in a browser."""
+"""The whole course as a website: built with coarse steps, served from a sub-path, and read."""
 
-import json
 import re
-import zlib
-from contextlib import contextmanager
-from itertools import product
 from urllib.parse import unquote, urlsplit
 
 import ipywidgets as widgets
@@ -12,191 +8,15 @@ import lessons
 import nbformat
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from bs4 import BeautifulSoup
 from hosting import host
-from matplotlib.figure import Figure
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
+from sites import PHONE, UNMARKED, read, refuse, visit
 
-from course_tools import Refusal
-from course_tools.site import grid, pages, recording
+from course_tools.site import pages
 from course_tools.site.__main__ import main
-from course_utils import Scene, epochs_slider, live
 from course_utils.player.controls import nearest, value_at
 
 NAMES = [path.stem for path in sorted(lessons.ROOT.glob("notebooks/*.ipynb"))]
-PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
-
-
-def echo(presets=None, **sliders):
-    """Return the frames of a figure whose caption is its sliders' values."""
-
-    def update(a=0, b=0, c=0, epochs=0):
-        return json.dumps([a, b, c, epochs])
-
-    return live(Scene(Figure((1, 1)), update, "", presets or {}), **sliders).frames
-
-
-def read(path):
-    return BeautifulSoup(path.read_text("utf-8"), "html.parser")
-
-
-def specs(page):
-    return [json.loads(script.text) for script in page.select(".course-live script")]
-
-
-def files(site, spec):
-    paths = (site / spec["folder"]).glob("frames*")
-    return [json.loads(zlib.decompress(path.read_bytes())) for path in paths]
-
-
-# Steps and frames
-
-
-def test_four_sliders_get_ten_steps_each_with_the_ends_the_default_and_the_presets():
-    sliders = {name: widgets.IntSlider(37, max=200) for name in ["a", "b", "c", "epochs"]}
-    presets = {"one": {"a": 38, "b": 199}, "two": {"a": 39, "epochs": 5}}
-    a, b, c, epochs = grid.choose(echo(presets, **sliders), 10_000)
-    assert [len(strip) for strip in (a, b, c, epochs)] == [10, 10, 10, 10]
-    assert {0, 37, 38, 39, 200} <= set(a) and {37, 199} <= set(b) and {5, 37} <= set(epochs)
-    assert c == sorted(c) and max(high - low for low, high in zip(c, c[1:], strict=False)) < 45
-
-
-def test_presets_outweigh_the_limit_and_a_short_slider_keeps_its_steps():
-    presets = {str(a): {"a": a} for a in [11, 12, 13]}
-    assert grid.choose(echo(presets, a=widgets.IntSlider(50)), 2) == [[0, 11, 12, 13, 50, 100]]
-    a, b = grid.choose(echo(a=(0, 4), b=(0, 1000)), 100)
-    assert (a, len(b)) == ([0, 1, 2, 3, 4], 20)
-
-
-def test_a_thinned_epochs_slider_keeps_its_first_thirty():
-    _, epochs = grid.choose(echo(a=(0, 200), epochs=epochs_slider(50, 10_000)), 10_000)
-    assert len(epochs) == 100 and epochs[:30] == list(range(30))
-
-
-def test_a_default_between_steps_and_controls_without_steps_are_kept():
-    frames = echo(
-        a=widgets.FloatSlider(0.25, max=1, step=0.5),
-        b=widgets.IntSlider(7, max=10**6),
-        c=widgets.Text("word"),
-    )
-    a, b, c = grid.choose(frames, 400)
-    assert (a, c) == ([0, 0.25, 0.5, 1], ["word"])
-    assert len(b) == 100 and b[:2] == [0, 7] and b[-1] == 10**6
-
-
-def test_each_frame_is_the_one_for_its_readouts_and_any_drag_crosses_few_files(tmp_path):
-    b = widgets.SelectionSlider(options=range(0, 700, 7), value=21)
-    spec = recording.record(echo(a=widgets.FloatSlider(0.3, max=5, step=0.05), b=b), tmp_path, 900)
-    a, b = (slider["readouts"] for slider in spec["sliders"])
-    blocks = files(tmp_path, spec)
-    captions = {key: frame["caption"] for block in blocks for key, frame in block.items()}
-    assert len(captions) == 900
-    for i, j in product(range(30), repeat=2):
-        assert json.loads(captions[f"{i},{j}"])[:2] == [float(a[i]), float(b[j])]
-    assert [a[spec["start"][0]], b[spec["start"][1]]] == ["0.3", "21"]
-    for drag in [{f"{k},4" for k in range(30)}, {f"4,{k}" for k in range(30)}]:
-        assert sum(bool(drag & block.keys()) for block in blocks) == 4
-
-
-# Pages
-
-
-def render(*cells):
-    entry = pages.Entry("a.ipynb", "a.html", "A")
-    return pages.render(new_notebook(cells=list(cells)), entry, [entry], None)
-
-
-def test_every_formula_of_the_course_becomes_mathml():
-    for number in lessons.NUMBERS:
-        prose = [cell for cell in lessons.cells(number) if cell.cell_type == "markdown"]
-        page = render(*prose)
-        assert page.select("math")
-        for code in page.select("pre, code"):
-            code.decompose()
-        assert not re.findall(r".*[$\\].*", page.text)
-
-
-def test_a_formula_that_cannot_be_drawn_is_named():
-    with pytest.raises(Refusal, match=r"(?s)a\.ipynb.*\\nosuch"):
-        render(new_markdown_cell(r"So $\nosuch x$."))
-
-
-OWN_FIGURE = """from matplotlib.figure import Figure
-from course_utils import Scene, live
-
-figure, power = Figure((2, 1)), 2
-(line,) = figure.subplots().plot([0, 1], [0, 1], animated=True)
-
-def update(n=1):
-    line.set_ydata([0, 1 / n])
-    return f"<b>{n**power}</script>"
-
-live(Scene(figure, update, "A line"), n=(0, 3))"""
-HIDDEN_FIGURE = 'power = 3\nlive(Scene(Figure((1, 1)), update, "Another"), n=(1, 2))'
-
-
-def write(path, *cells):
-    path.parent.mkdir(exist_ok=True)
-    nbformat.write(new_notebook(cells=list(cells)), path)
-
-
-@pytest.fixture(scope="module")
-def own(tmp_path_factory):
-    """An instructor's folder, built without its solutions."""
-    folder, site = tmp_path_factory.mktemp("own"), tmp_path_factory.mktemp("site")
-    (folder / "linked.csv").write_text("x\n1\n")
-    (folder / "marks.csv").write_text("private")
-    write(
-        folder / "week #1.ipynb",
-        new_markdown_cell("# Week one\n[data](linked.csv), [later](week2.ipynb)"),
-        new_markdown_cell("Press Shift and Enter.", metadata={"tags": ["notebook-only"]}),
-        new_code_cell(OWN_FIGURE),
-        new_code_cell(HIDDEN_FIGURE, metadata={"tags": ["notebook-only"]}),
-        new_code_cell("print('<i>', power)"),
-        new_code_cell("# Investigate here."),
-        new_code_cell(
-            "def f():\n    return ...\n\nprint(6 * 7)", metadata={"tags": ["exercise", "hand-out"]}
-        ),
-        new_code_cell("print('the secret')", metadata={"tags": ["solution"]}),
-    )
-    options = ["--no-solutions", "--repository", "a/b", "--include", "week #1.ipynb"]
-    main(["--from", str(folder), "--to", str(site), *options])
-    return site
-
-
-def test_an_instructors_figure_is_recorded_as_it_is_when_shown(own):
-    (spec,) = specs(read(own / "week #1.html"))
-    (frames,) = files(own, spec)
-    assert frames["3"]["caption"] == "<b>9</script>"
-    assert frames["0"]["failed"] and "ZeroDivisionError" in frames["0"]["caption"]
-
-
-def test_a_page_leaves_out_what_needs_the_notebook_and_keeps_text_as_text(own):
-    page = read(own / "week #1.html")
-    assert not re.search("Shift|Investigate|42", page.select_one("main").text)
-    assert "done in the notebook" in page.select_one(".exercise").text
-    assert page.select_one(".outputs pre").text == "<i> 3\n"
-    assert len(list((own / "figures").iterdir())) == 1
-    assert page.figcaption.text == "<b>1</script>"
-
-
-def test_no_solution_and_no_unlinked_file_is_published(own):
-    published = {path.name: path.read_bytes() for path in own.iterdir() if path.is_file()}
-    names = {".course-site", "index.html", "week #1.html", "week #1.ipynb", "linked.csv"}
-    assert published.keys() == names
-    assert not any(re.search(b"secret|mybinder", content) for content in published.values())
-    assert [link.text for link in read(own / "week #1.html").select(".prose a")] == ["data"]
-
-
-def test_a_failed_build_names_the_cell_and_keeps_the_last_site(own, tmp_path):
-    write(tmp_path / "1_bad.ipynb", new_markdown_cell("# Bad"), new_code_cell("1 / 0"))
-    with pytest.raises(SystemExit, match=r"(?s)Cell 2 of 1_bad\.ipynb.*ZeroDivisionError"):
-        main(["--from", str(tmp_path), "--to", str(own)])
-    assert (own / "week #1.html").exists()
-
-
-# The whole course, in a browser
 
 
 @pytest.fixture(scope="module")
@@ -210,25 +30,6 @@ def site(browser, tmp_path_factory):
 def home(site):
     with host(site.parents[1]) as port:
         yield f"http://127.0.0.1:{port}/some/path/"
-
-
-@contextmanager
-def visit(browser, home, name, **device):
-    """Open a page. Fail on a console error, a missing file or a request to anywhere else."""
-    faults = []
-    with browser.new_page(**device) as page:
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
-        page.on("response", lambda reply: reply.status >= 400 and faults.append(reply.url))
-        page.route(lambda url: not url.startswith(home), lambda way: refuse(way, faults))
-        page.goto(f"{home}{name}.html")
-        yield page
-    assert faults == []
-
-
-def refuse(route, faults):
-    faults.append(route.request.url)
-    route.abort()
 
 
 # Sends each slider to both ends, and presses each preset. Returns the captions, for each figure.
@@ -271,6 +72,7 @@ def test_on_a_phone_every_slider_works_and_axe_finds_nothing_serious(browser, ho
         assert page.locator("details[open]").count() == 0
         page.evaluate("document.querySelectorAll('details').forEach((fold) => (fold.open = true))")
         assert page.evaluate("document.documentElement.scrollWidth") == 390
+        page.wait_for_function(f"!({UNMARKED}).length")
         found = Axe().run(page).response["violations"]
         assert [fault for fault in found if fault["impact"] in ("serious", "critical")] == []
 

@@ -16,7 +16,8 @@ from playwright.sync_api import expect
 from small_course import contents, put
 from stored_site import build
 
-from course_tools.site.practice import downloads
+from course_tools.site import downloads
+from course_tools.site.practice import runtime
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 DESCENT = "02_batch_gradient_descent"
@@ -48,7 +49,7 @@ def starter(name):
 @pytest.fixture(scope="module")
 def pyodide():
     try:
-        for package in downloads.PYODIDE, downloads.NUMPY, downloads.LICENCES:
+        for package in runtime.PYODIDE, runtime.NUMPY, runtime.LICENCES:
             downloads.fetch(package)
     except downloads.Unavailable as reason:
         (pytest.fail if os.environ.get("REQUIRE_PYODIDE") else pytest.skip)(str(reason))
@@ -159,14 +160,14 @@ def test_no_solutions_warns_of_the_checker_and_no_checking_leaves_it_out(pyodide
     ("program", "reason"),
     [
         ("import sys; sys.exit('no network')", "no network"),
-        (f"open({downloads.PYODIDE.file!r}, 'w').write('other')", "pinned checksum"),
+        (f"open({runtime.PYODIDE.file!r}, 'w').write('other')", "pinned checksum"),
     ],
 )
 def test_a_failed_fetch_gives_a_site_without_checking(tmp_path, monkeypatch, program, reason):
     cache = tmp_path / "cache"
-    put(cache, {downloads.PYODIDE.file: "cut off"})
+    put(cache, {runtime.PYODIDE.file: "cut off"})
     monkeypatch.setattr(downloads, "user_cache_path", lambda *_, **__: cache)
-    broken = downloads.PYODIDE._replace(command=["-c", program])
+    broken = runtime.PYODIDE._replace(command=["-c", program])
     monkeypatch.setattr("course_tools.site.practice.runtime.PYODIDE", broken)
     said = build(tmp_path / "site", "--lessons", "2")
     assert "built without checking" in said and reason in said

@@ -1,6 +1,7 @@
 """Choose the notebooks as for a handout, run them, and gather the site's files."""
 
 import os
+import re
 import shutil
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -15,8 +16,9 @@ from .. import LESSONS, Refusal
 from ..cells import is_notebook
 from ..folders import write
 from ..selection import Selection, require_apart
-from . import formulas, links, onward, pages, publishing, wheel
+from . import links, onward, pages, publishing, wheel
 from .practice import editors
+from .prose import diagrams, libraries
 from .running import run
 
 INDEX = """<!doctype html>
@@ -68,6 +70,7 @@ def write_pages(course: Path, site: Path, selection: Selection, options: Options
     ]
     if not paths:
         raise Refusal(f"Only notebooks directly in {options.own} become pages, and it has none.")
+    paths.sort(key=by_number)
     binder, notes = binder_address(options), []
     shutil.copytree(Path(__file__).with_name("static"), site / "static")
     for name in ["player.js", "player.css"]:
@@ -82,6 +85,8 @@ def write_pages(course: Path, site: Path, selection: Selection, options: Options
     for entry, notebook in lessons.items():
         made[entry] = pages.render(deepcopy(notebook), entry, contents, binder)
         notes += links.resolve(made[entry], entry.notebook, paths, site, selection)
+        notes += pages.undescribed(made[entry], entry.notebook)
+        notes += diagrams.add(made[entry], entry.notebook, site)
 
     # By now the links have settled which files are published.
     tasks, remarks = ({}, []) if options.no_checking else editors.prepare(site, lessons, selection)
@@ -93,9 +98,13 @@ def write_pages(course: Path, site: Path, selection: Selection, options: Options
     made[onward.ENTRY] = onward.page(package, contents)
     for entry, page in made.items():
         (site / entry.page).write_text(str(page), "utf-8")
-    symbols = "".join(formula.text for page in made.values() for formula in page.select("math"))
-    formulas.write_font(symbols, site / "static" / "math.woff")
-    return notes + remarks
+    return notes + remarks + libraries.notes()
+
+
+def by_number(path: Path) -> list[str | int]:
+    """A key to sort by, under which 2_ comes before 10_."""
+    parts = re.split(r"(\d+)", path.name)
+    return [int(part) if part.isdecimal() else part for part in parts]
 
 
 def binder_address(options: Options) -> str | None:

@@ -1,12 +1,15 @@
 """Make a page's links lead somewhere on the site."""
 
+import re
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, Tag
 
 from ..selection import Selection
 from ..solutions import holds_answers
+
+ABSOLUTE = re.compile(r"\s*([a-zA-Z][a-zA-Z\d+.-]*:|//)")
 
 
 def resolve(
@@ -19,10 +22,17 @@ def resolve(
     course, missing = notebooks[0].parent.resolve(), set()
     # A link to a notebook leads to its page, and so does one to an old export of it.
     paged = [course / each for path in notebooks for each in (path.name, f"{path.stem}.html")]
-    for tag in page.select("main [href], main [src]"):
-        key = "href" if tag.has_attr("href") else "src"
+    notes = link_to_other_hosts(page, name)
+    for tag in page.select("main [src^='attachment:']"):  # Its cell has none of that name.
+        missing.add(str(tag.extract()["src"]))
+    for tag, key in addresses(page, "href", "src", "poster"):
+        if ABSOLUTE.match(str(tag[key])):
+            continue
         address = urlsplit(str(tag[key]))
-        if address.scheme or address.netloc or not address.path:
+        if address.fragment.startswith("heading="):  # JupyterLab's longer way to name a section
+            address = address._replace(fragment=address.fragment.removeprefix("heading="))
+            tag[key] = address.geturl()
+        if not address.path:
             continue
         file = (course / unquote(address.path)).resolve()
         if file in paged and not tag.has_attr("download"):
@@ -31,10 +41,32 @@ def resolve(
             selection.files.setdefault(file.relative_to(course), file)
         elif not address.path.startswith("figures/") or not (site / address.path).exists():
             missing.add(address.path)
-            tag.unwrap()
+            if tag.parent:
+                tag.unwrap()
     if missing:
-        return [f"{name} links to what is not on the site: {', '.join(sorted(missing))}"]
-    return []
+        notes.append(f"{name} links to what is not on the site: {', '.join(sorted(missing))}")
+    return notes
+
+
+def addresses(page: BeautifulSoup, *keys: str) -> list[tuple[Tag, str]]:
+    return [(tag, key) for key in keys for tag in page.select(f"main [{key}]")]
+
+
+def link_to_other_hosts(page: BeautifulSoup, name: str) -> list[str]:
+    """Put a link in the place of what the page would fetch from another host."""
+    notes = []
+    styles = [(tag, "href") for tag in page.select("main link[href]")]
+    for tag, key in addresses(page, "src", "poster") + styles:
+        address = str(tag[key])
+        if tag.parent and re.match(r"(?i)\s*(https?:|ftp:|[/\\]{2})", address):
+            shown = tag.parent if tag.name == "source" and tag.parent.parent else tag
+            text = str(tag.get("alt") or address)
+            inside_link = shown.find_parent("a")
+            shown.replace_with(
+                text if inside_link else page.new_tag("a", href=address, string=text)
+            )
+            notes.append(f"{name} only links to {address}, since a page asks no other host.")
+    return notes
 
 
 def may_publish(file: Path, course: Path, selection: Selection) -> bool:

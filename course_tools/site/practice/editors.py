@@ -13,9 +13,9 @@ from nbformat import NotebookNode
 from ...folders import write
 from ...selection import Selection
 from ...solutions import holds_answers
+from ..downloads import Unavailable
 from ..pages import Entry
 from . import runtime
-from .downloads import Unavailable
 from .tasks import Task, find, try_out
 
 EDITOR = """<link rel="stylesheet" href="static/practice.css">

@@ -4,6 +4,7 @@ import { createPlayer, createView } from "./player.js";
 
 const KEEP = 40; // unpacked files of one figure
 const GLANCE_MS = 400; // a figure that scrolls by in less fetches nothing
+const SLOP_PX = 6; // a finger that moves less is tapping
 const PATIENCE_MS = 20_000;
 const FAILED = "The figure's frames could not be fetched. Move a slider to try again, or reload the page.";
 
@@ -13,21 +14,58 @@ const make = (tag, properties) => Object.assign(document.createElement(tag), pro
 function addSlider(box, { label, checkbox, readouts }, start, moved) {
   const input = make("input", checkbox ? { type: "checkbox" } : { type: "range", max: readouts.length - 1 });
   const readout = make("span", { className: "readout", ariaHidden: "true", hidden: checkbox });
-  box.appendChild(make("label")).append(make("span", { textContent: label }), input, readout);
+  const row = box.appendChild(make("div"));
+  row.appendChild(make("label")).append(make("span", { textContent: label }), input, readout);
   input.disabled = readouts.length === 1;
+  input.autocomplete = "off"; // or Back would move the handle, and tell no one
 
-  const get = () => Number(checkbox ? input.checked : input.value);
-  function put(step) {
+  let step;
+  function put(next) {
+    step = next;
     if (checkbox) input.checked = step === 1;
     else [input.value, input.ariaValueText, readout.textContent] = [step, readouts[step], readouts[step]];
   }
-  function set(step) {
-    put(step);
+  function set(next) {
+    put(next);
     queueMicrotask(moved); // wait a moment, for a preset moves several sliders at once
   }
-  input.oninput = () => set(get());
   put(start);
-  return { get, set };
+
+  if (checkbox) input.oninput = () => set(Number(input.checked));
+  else {
+    ignoreSwipes(input, set, () => put(step));
+    // A step may be narrower than a pixel. The keyboard has its arrow keys for this.
+    for (const [textContent, word, by] of [["−", "Lower", -1], ["+", "Raise", 1]]) {
+      const onclick = () => step + by in readouts && set(step + by), { disabled } = input;
+      row.append(make("button", { textContent, ariaLabel: `${word} ${label}`, tabIndex: -1, disabled, onclick }));
+    }
+  }
+  return { get: () => step, set };
+}
+
+/** A browser moves the handle to where a finger lands, even to scroll. Undo that until it taps or goes sideways. */
+function ignoreSwipes(input, set, undo) {
+  let touch = null;
+  function accept() {
+    if (touch.step !== undefined) set(touch.step);
+    touch = null;
+  }
+  const on = (type, listener) => input.addEventListener(type, listener, { passive: true });
+  on("input", () => {
+    if (!touch) return set(input.valueAsNumber);
+    touch.step = input.valueAsNumber;
+    undo();
+  });
+  on("touchstart", ({ changedTouches: [{ clientX, clientY }] }) => (touch = { x: clientX, y: clientY }));
+  on("touchmove", ({ changedTouches: [{ clientX, clientY }] }) => {
+    if (!touch || touch.scrolls) return;
+    const across = Math.abs(clientX - touch.x), down = Math.abs(clientY - touch.y);
+    if (Math.max(across, down) < SLOP_PX) return;
+    if (across > down) accept();
+    else touch.scrolls = true;
+  });
+  on("touchend", () => (touch && !touch.scrolls ? accept() : (touch = null)));
+  on("touchcancel", () => (touch = null));
 }
 
 async function unpack(address) {

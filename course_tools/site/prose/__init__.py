@@ -1,0 +1,1 @@
+"""Draw Markdown and formulas as JupyterLab does, with its own libraries."""
