@@ -24,6 +24,8 @@ function addSlider(box, { label, checkbox, readouts }, start, moved) {
     step = next;
     if (checkbox) input.checked = step === 1;
     else [input.value, input.ariaValueText, readout.textContent] = [step, readouts[step], readouts[step]];
+    // After Back, Safari resets a control that has no autocomplete to its default.
+    input[checkbox ? "defaultChecked" : "defaultValue"] = step;
   }
   function set(next) {
     put(next);
