@@ -16,7 +16,7 @@ def update(epochs):
 
 live(Scene(Figure((2, 1)), update, "Nothing"), epochs=epochs_slider(5, 10_000))"""
 WORDS = 'print("the intercept is penalised and so is 36.3, and the test MSE is 17865")'
-TABLE = 'for _ in range(2):\n    print(*(f"{number:6}" for number in range(12)))'
+TABLE = 'for _ in range(2):\n    print(*(f"{number:6}" for number in range(12)), flush=True)'
 PICTURE = "# Three panels\nimport matplotlib.pyplot as plt\nplt.subplots(1, 3, figsize=(12, 3));"
 FILLER = "Words.\n\n" * 40
 

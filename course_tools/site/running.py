@@ -40,6 +40,7 @@ def run(path: Path, site: Path, most_frames: int) -> nbformat.NotebookNode:
         kernel_name="python3",
         config=Config(KernelManager={"transport_encryption": "auto"}),
         store_widget_state=False,
+        coalesce_streams=True,  # or a printed table may arrive in pieces
         on_cell_executed=stop_at_error,
     )
     try:
