@@ -4,7 +4,7 @@ channels:
   - conda-forge
 dependencies:
   - python=3.12
-  - anywidget>=0.9
+  - anywidget>=0.9,<0.12
   - charset-normalizer>=2.1.1
   - comm>=0.1.3
   - ipython>=8.12
