@@ -1,5 +1,6 @@
 """Start a real JupyterLab, and drive it in Chromium. The tests and the benchmarks share this."""
 
+import json
 import os
 import secrets
 import shutil
@@ -64,6 +65,11 @@ class Server:
     def url(self, path, port=None):
         return f"http://127.0.0.1:{port or self.port}/{path}?token={self.token}"
 
+    def api(self, path, method="GET"):
+        request = urllib.request.Request(self.url(f"api/{path}"), method=method)
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as answer:
+            return answer.read()
+
     def write(self, name, *sources):
         cells = [nbformat.v4.new_code_cell(source) for source in sources]
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
@@ -75,11 +81,13 @@ class Server:
         self.process.wait(30)
 
     @contextmanager
-    def open(self, browser, name, width=1366, height=768, port=None):
-        """Open a notebook in a new browser profile, and shut its kernel down afterwards."""
+    def open(self, browser, name, width=1366, height=768, port=None, routes=None):
+        """Open a notebook in a new browser profile, and shut all kernels down afterwards."""
         shutil.rmtree(self.settings, ignore_errors=True)  # a theme, or a deck left running
         page = browser.new_page(viewport={"width": width, "height": height})
         page.set_default_timeout(60_000)
+        for address, answer in (routes or {}).items():
+            page.route(address, answer)
         try:
             page.goto(self.url(f"lab/workspaces/{secrets.token_hex(4)}/tree/{name}", port))
             page.wait_for_function(
@@ -87,12 +95,11 @@ class Server:
                 " == 'idle'"
             )
             page.locator("#jupyterlab-splash").wait_for(state="detached")
-            session = page.evaluate(f"{NOTEBOOK}.sessionContext.session.id")
             yield Notebook(page)
         finally:
             page.close()
-        request = urllib.request.Request(self.url(f"api/sessions/{session}"), method="DELETE")
-        urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request).close()
+        for session in json.loads(self.api("sessions")):
+            self.api(f"sessions/{session['id']}", "DELETE")
 
 
 class Notebook:
@@ -109,6 +116,11 @@ class Notebook:
     def run_cell(self, index, wait=True):
         self.page.evaluate(f"{ACTIVE} = {index}")
         self.command("notebook:run-cell", wait)
+
+    def cells(self):
+        """Return each cell's kind and source, as they would be saved."""
+        cells = self.page.evaluate(f"{NOTEBOOK}.model.toJSON().cells")
+        return [(cell["cell_type"], cell["source"]) for cell in cells]
 
     def settle(self):
         """Wait until the kernel has answered all that the widgets have sent or held back."""

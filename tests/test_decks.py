@@ -10,6 +10,7 @@ from lessons import LESSONS, NUMBERS
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from PIL import Image
 from playwright.sync_api import expect
+from target import opened, start
 
 SHOWN = ".jp-Cell.jp-deck-mod-visible"
 LOOK = """async selector => {
@@ -95,7 +96,7 @@ def test_a_lesson_runs_and_every_slide_fits(browser, stock_server, number):
         assert not overflowing
 
 
-def write_talk(server):
+def write_talk(server, name="talk.ipynb", *more):
     """Write five slides: words, code, a figure, a table, and a second figure."""
     figure = "live(figures.descent(diabetes_bmi()), eta=(0.0, 1.0, 0.01), epochs=(1, 10_000))"
     cells = [
@@ -107,8 +108,9 @@ def write_talk(server):
         (new_markdown_cell("For the speaker alone."), "notes"),
         (new_markdown_cell("| Step | Loss |\n| - | - |\n| 1 | 5893 |"), "slide"),
         (new_code_cell(figure), "slide"),
+        *more,
     ]
-    name = server.write("talk.ipynb")
+    server.write(name)
     talk = nbformat.read(server.folder / name, as_version=4)
     for cell, kind in cells:
         cell.metadata.slideshow = {"slide_type": kind} if kind else {}
@@ -170,3 +172,100 @@ def test_a_show_scales_and_obeys_the_clicker(browser, request, which):
         panel = page.locator(".jp-NotebookPanel").bounding_box()
         content = page.locator(".jp-Notebook").bounding_box()
         assert content["width"] > panel["width"] - 5 and content["y"] < panel["y"] + 40
+
+
+# What clickers send, then JupyterLab's shortcuts that change a notebook, then stray words.
+STRAY_KEYS = [
+    *["b", ".", "F5", "Shift+F5", "w", "Shift+B", "Shift+A", "Shift+M", "Alt+Enter"],
+    *["Control+Backspace", "Control+Shift+ArrowDown", "Control+z", *"axvddmry1z", *"RunAllCells"],
+]
+
+
+def test_no_stray_key_in_a_show_changes_the_lesson(browser, stock_server):
+    with stock_server.open(browser, write_talk(stock_server), 1280, 720) as notebook:
+        page, lesson = notebook.page, notebook.cells()
+        notebook.run_all()
+        start_show(page)
+        expect(page.locator(".course-player")).to_have_count(2)
+        page.locator(f"{SHOWN} h1").click()  # JupyterLab 4.1 leaves the focus on the deck's button
+        for slide in [0], [2, 3], [4], [6], [7]:
+            for key in STRAY_KEYS:
+                assert (key, press(page, key), notebook.cells()) == (key, slide, lesson)
+            page.keyboard.press("PageDown")
+        page.keyboard.press("Shift+Enter")  # in the last cell, this would add another
+        notebook.settle()
+        assert notebook.cells() == lesson
+
+        assert press(page, "PageUp") == [6]
+        for key in "Enter", "b", "b":
+            page.keyboard.press(key)
+        assert notebook.cells() == lesson
+
+        # A clicker's start button sends F5 and Escape in turn.
+        page.keyboard.press("Escape")
+        expect(page.locator(".jp-Deck")).to_have_count(0)
+        page.keyboard.press("b")
+        page.keyboard.press("F5")
+        expect(page.locator(f".jp-Deck {SHOWN} td").first).to_be_visible()
+        assert notebook.cells() == lesson
+
+        # On purpose, code can be edited in a show, and the shortcuts are back after it.
+        assert press(page, "PageUp") == [4]
+        page.keyboard.press("Enter")
+        expect(page.locator(".cm-content:focus")).to_have_count(1)
+        page.keyboard.type("b.")
+        assert notebook.cells()[4][1].replace("b.", "") == lesson[4][1] != notebook.cells()[4][1]
+        assert press(page, "PageDown") == [6]
+        page.keyboard.press("b")
+        assert notebook.cells()[5:] == lesson[5:]
+        page.keyboard.press("Escape")
+        expect(page.locator(".jp-Deck")).to_have_count(0)
+        page.locator(".jp-Cell td").first.click()
+        page.keyboard.press("b")
+        expect(page.locator(".jp-Cell")).to_have_count(len(lesson) + 1)
+
+
+def test_under_the_command_b_adds_no_cell_even_before_a_figure_has_run(browser, server):
+    with server.open(browser, write_talk(server), 1280, 720) as notebook:
+        page, lesson = notebook.page, notebook.cells()
+        start_show(page)
+        page.locator(f"{SHOWN} h1").click()
+        page.keyboard.press("b")
+        page.keyboard.press("Escape")
+        expect(page.locator(".jp-Deck")).to_have_count(0)
+        assert notebook.cells() == lesson
+
+
+def test_after_next_one_click_runs_the_lesson(browser, stock_server):
+    link = new_markdown_cell(f"[Next]({write_talk(stock_server)})")
+    first = write_talk(stock_server, "first.ipynb", (link, "slide"))
+    with stock_server.open(browser, first, 1280, 720) as notebook:
+        page, run = notebook.page, notebook.page.get_by_role("button", name="Run this lesson")
+        notebook.run_all()
+        start_show(page)
+        expect(page.locator(".course-player")).to_have_count(2)
+        expect(run).to_be_hidden()
+        assert [press(page, "PageDown") for _ in range(5)][-1] == [8]
+        page.get_by_role("link", name="Next").click()
+        expect(run).to_be_visible()
+        lesson = notebook.cells()
+        expect(page.locator(".jp-Deck-Remote").get_by_text("first.ipynb")).to_be_hidden()
+        run.click()
+        expect(page.locator(".jp-Deck .course-player")).to_have_count(2)
+        expect(page.locator(f".jp-Deck {SHOWN} h1")).to_be_visible()
+        expect(run).to_be_hidden()
+        for _ in range(2):
+            page.keyboard.press("PageDown")
+        move_each_slider(page.locator(f".jp-Deck {SHOWN} .course-live"))
+        assert notebook.cells() == lesson
+
+
+def test_in_a_show_the_keys_that_a_figure_names_stop_its_solver(browser, stock_server):
+    with opened(stock_server, browser, "show(False)") as notebook:
+        figure = start(notebook, stock_server)
+        notebook.command("deck:start")
+        notebook.page.locator(f".jp-Deck {SHOWN} .course-live").wait_for()
+        figure.press("ArrowRight")
+        expect(figure.notice).to_contain_text("press I twice")
+        notebook.page.keyboard.type("ii")
+        expect(figure.caption).to_contain_text("Interrupted")

@@ -3,12 +3,15 @@
 import base64
 import gc
 import io
+import itertools
 import json
 import re
+import signal
 import subprocess
 import sys
 import zlib
 from datetime import date
+from functools import partial
 from unittest.mock import patch
 from xml.etree import ElementTree
 
@@ -16,6 +19,7 @@ import ipywidgets as widgets
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from matplotlib.backends.backend_svg import RendererSVG
 from PIL import Image
 
 from course_utils import Scene, diabetes_bmi, epochs_slider, figures, live
@@ -62,10 +66,11 @@ def test_epochs_go_singly_and_then_ever_wider():
     assert len(options) < 150 and max(np.diff(options)[30:] / options[30:-1]) < 0.11
 
 
-def ask(widget, *places):
-    """Ask for frames as the browser does."""
+def ask(widget, *places, heard=None):
+    """Ask for frames as the browser does, when it has `heard` of this round or of the newest."""
+    heard = widget._round if heard is None else heard
     with patch.object(widget._line, "send") as send:
-        widget._line._handle_custom_msg({"id": 1, "places": places}, [])
+        widget._line._handle_custom_msg({"id": 1, "round": heard, "places": places}, [])
     return json.loads(zlib.decompress(send.call_args.args[1][0]))
 
 
@@ -84,6 +89,53 @@ def test_a_request_stops_when_its_time_is_up_or_it_is_interrupted(monkeypatch):
     assert ask(widget, ["nonsense"])[0]["failed"]
     monkeypatch.setattr("course_utils.player.widget.ANSWER_SECONDS", -1)
     assert len(ask(widget, [1], [2], [3])) == 1
+
+
+@pytest.mark.parametrize("first, slow", [(7, 600), (6, -1)], ids=["interrupted", "slow"])
+def test_requests_waiting_behind_an_interrupted_or_slow_one_are_passed_over(
+    monkeypatch, first, slow
+):
+    widget = live(level(KeyboardInterrupt()), height=(0, 10))
+    monkeypatch.setattr("course_utils.player.widget.SLOW_SECONDS", 600)
+    assert ask(widget, [1], heard=0) and ask(widget, [2], heard=0)
+    monkeypatch.setattr("course_utils.player.widget.SLOW_SECONDS", slow)
+    assert ask(widget, [first], heard=0)
+    assert ask(widget, [8], heard=0) == ask(widget, [9], heard=0) == []
+    assert ask(widget, [9], heard=1)[0]["caption"] == "<b> at 9"
+
+
+def test_each_request_is_drawn_afresh():
+    scene, count = level(), itertools.count()
+    scene.update = lambda height: next(count)
+    widget = live(scene, height=(0, 10))
+    assert [ask(widget, [5])[0]["caption"] for _ in range(2)] == ["1", "2"]
+
+
+def test_a_solvers_error_says_which_cells_to_run_once_it_is_mended():
+    widget = live(figures.descent(diabetes_bmi(), solver=lambda X, y, eta, epochs: 1 / 0))
+    assert re.search(r"ZeroDivisionError.*1 / 0.*this figure's cell again", widget.caption, re.S)
+
+
+def test_an_interrupt_in_a_built_in_figure_blames_no_loop():
+    widget = live(figures.threshold(), t=(0.0, 2.0))
+    with patch("course_utils.player.scene._to_tenths", partial(signal.default_int_handler, 2)):
+        assert ask(widget, [0.5])[0]["caption"] == "Interrupted."
+    assert not ask(widget, [0.5])[0]["failed"]
+
+
+def test_drawing_a_frame_undoes_no_setting_that_is_made_meanwhile():
+    """Under some versions of Jupyter, a cell can run on one thread while another draws."""
+    scene = level()
+    scene.figure.text(0.5, 0.5, "words", animated=True)
+    widget, write = live(scene, height=(0, 10)), RendererSVG._draw_text_as_text
+
+    def write_and_set(*args, **kwargs):
+        plt.rcParams["lines.linewidth"] = 9
+        write(*args, **kwargs)
+
+    with plt.rc_context(), patch.object(RendererSVG, "_draw_text_as_text", write_and_set):
+        assert ">words</text>" in ask(widget, [2])[0]["svg"]
+        assert plt.rcParams["lines.linewidth"] == 9
 
 
 @pytest.mark.parametrize("error", [ValueError("wrong"), KeyboardInterrupt(), SystemExit()])

@@ -12,84 +12,13 @@ from lessons import ROOT
 from PIL import Image
 from playwright.sync_api import expect
 from relay import Relay
-
-# `level` writes down every height that it is asked to draw.
-SET_UP = """
-import time
-from ipywidgets import *
-from course_utils import *
-
-def level(ahead, delay=0):
-    figure, (left, right) = figures.panels("a", "b")
-    right.plot([0.9], [15], "o", color="#ff0000", ms=30)
-    right.set(xlim=(0, 1), ylim=(0, 100))
-    point = figures.mover(right, "#0000ff", "o", ms=12)
-    def update(height=15, epochs=5, word="<b>"):
-        with open("drawn.txt", "a") as file:
-            print(height, epochs, file=file)
-        while height == 16 and not ahead:
-            time.sleep(0.01)
-        time.sleep(delay)
-        point.set_data([0.9], [height + 0 / (height - 99)])
-        return f"{word} {height} at {epochs}."
-    presets = {"<i>far": {"height": 80, "epochs": 200}, "other word": {"word": "<u>"}}
-    return Scene(figure, update, "A target.", presets, ahead)
-
-def show(ahead, delay=0, **more):
-    open("drawn.txt", "w").close()
-    height = IntSlider(15, min=0, max=100)
-    return live(level(ahead, delay), height=height, epochs=epochs_slider(5, 1000), **more)
-"""
-
-
-class Figure:
-    def __init__(self, notebook, server, number=0):
-        self.notebook, self.folder = notebook, server.folder
-        self.root = notebook.figures.nth(number)
-        self.caption = self.root.locator(".course-caption")
-        self.notice = self.root.locator(".course-notice")
-        self.height, self.epochs = (self.root.locator(".widget-slider").nth(i) for i in (0, 1))
-        expect(self.caption).to_be_visible()
-
-    def drawn(self):
-        lines = (self.folder / "drawn.txt").read_text().splitlines()
-        return [tuple(map(int, line.split())) for line in lines]
-
-    def wait_until_drawn(self, wanted):
-        for _ in range(300):
-            if set(wanted) <= set(self.drawn()):
-                return self.notebook.settle()
-            self.notebook.page.wait_for_timeout(100)
-        pytest.fail(f"never drawn: {set(wanted) - set(self.drawn())}")
-
-    def press(self, key):
-        self.height.locator(".noUi-handle").press(key)
-
-    def type(self, slider, text):
-        slider.locator(".widget-readout").fill(text)
-        slider.locator(".widget-readout").press("Enter")
-
-    def matches_its_sliders(self):
-        self.notebook.settle()
-        height, epochs = self.root.locator(".widget-readout").all_inner_texts()
-        expect(self.caption).to_have_text(f"<b> {height} at {epochs}.")
-        return int(height), int(epochs)
+from target import Figure, opened, start
 
 
 @pytest.fixture
 def far(stock_server):
     with closing(Relay(stock_server.port)) as relay:
         yield relay
-
-
-def opened(server, browser, *cells, **options):
-    return server.open(browser, server.write("figure.ipynb", SET_UP, *cells), **options)
-
-
-def start(notebook, server):
-    notebook.run_cell(0)
-    notebook.run_cell(1)
-    return Figure(notebook, server)
 
 
 def test_frames_are_fetched_ahead_and_play_while_a_cell_runs(browser, stock_server):
@@ -160,38 +89,67 @@ def test_one_press_stops_an_endless_solver(browser, request, which):
     with opened(server, browser, "show(False)", f"{endless}\ncheck(rmse)") as notebook:
         figure, output = start(notebook, server), notebook.page.locator(".jp-OutputArea").last
         figure.press("ArrowRight")
-        while (16, 5) not in figure.drawn():
-            notebook.page.wait_for_timeout(100)
-        figure.epochs.locator(".noUi-handle").press("ArrowRight")  # as endless, and waiting
+        figure.wait_until_drawn([(16, 5)], settle=False)
+        figure.count_requests()
+        for asked in 1, 2, 3:  # each as endless, and on its way
+            figure.epochs.locator(".noUi-handle").press("ArrowRight")
+            notebook.page.wait_for_function(f"requests == {asked}")
+        expect(figure.notice).to_contain_text("■")
         notebook.command("notebook:interrupt-kernel")
-        expect(figure.caption).to_contain_text(re.compile("Interrupted.*time.sleep", re.DOTALL))
+        expect(figure.caption).to_contain_text(re.compile("never ends.*In update", re.DOTALL))
         notebook.settle()
+        expect(figure.notice).to_be_empty()
         assert figure.drawn() == [(15, 5), (16, 5)]
         figure.press("ArrowRight")
-        expect(figure.caption).to_have_text("<b> 17 at 6.")
+        expect(figure.caption).to_have_text("<b> 17 at 8.")
         notebook.run_cell(2, wait=False)
         expect(output).to_contain_text("looping")
         notebook.command("notebook:interrupt-kernel")
         expect(output).to_contain_text("Interrupted")
 
 
+def test_a_solver_that_turns_slow_draws_none_of_the_requests_behind_it(browser, stock_server, far):
+    with opened(stock_server, browser, "show(False)", port=far.port) as notebook:
+        figure = start(notebook, stock_server)
+        figure.count_requests()
+        for asked in range(1, 6):
+            figure.press("ArrowRight")
+            notebook.page.wait_for_function(f"requests == {asked}")
+        expect(figure.notice).to_contain_text("still running")
+        (stock_server.folder / "go on").touch()
+        assert figure.matches_its_sliders() == (20, 5)
+        assert figure.drawn() == [(15, 5), (16, 5), (20, 5)]
+
+
 def test_a_lost_connection_and_a_restart_are_told_in_one_line(browser, stock_server, far):
     with opened(stock_server, browser, "show(False)", port=far.port) as notebook:
         figure = start(notebook, stock_server)
+
+        def move(key):  # with no need of the focus, which JupyterLab's own warning may take
+            figure.height.locator(".noUi-handle").dispatch_event("keydown", {"key": key})
+
         far.cut()
         expect(figure.notice).to_contain_text("The connection is lost")
-        figure.press("ArrowLeft")
+        move("ArrowLeft")
         expect(figure.caption).to_be_empty()
+        move("ArrowRight")  # back where it was, but its picture has gone
         far.mend()
-        expect(figure.caption).to_have_text("<b> 14 at 5.", timeout=90_000)
+        expect(figure.caption).to_have_text("<b> 15 at 5.", timeout=90_000)
         expect(figure.notice).to_be_empty()
         notebook.page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
         expect(figure.notice).to_contain_text("The kernel has stopped")
-        figure.press("ArrowLeft")
+        move("ArrowLeft")
         expect(figure.caption).to_be_empty()
         icons = """root => [root, ...root.querySelectorAll('.jupyter-widgets-disconnected')]
             .map(part => getComputedStyle(part, '::before').display)"""
         assert set(figure.root.evaluate(icons)) == {"none"}
+
+
+def test_a_figure_whose_kernel_is_shut_down_does_not_promise_to_go_on(browser, stock_server):
+    with opened(stock_server, browser, "show(False)") as notebook:
+        figure = start(notebook, stock_server)
+        notebook.page.evaluate(f"{NOTEBOOK}.sessionContext.shutdown()")
+        expect(figure.notice).to_contain_text("The kernel has stopped")
 
 
 def test_moving_parts_sit_on_their_axes_and_narrow_panels_stack(browser, stock_server):
@@ -251,6 +209,20 @@ def test_a_server_without_anywidget_shows_the_still_and_what_to_install(browser,
             expect(notebook.figures.locator(".widget-slider").first).to_be_hidden()
     finally:
         server.stop()
+
+
+def test_an_anywidget_with_no_widget_manager_leaves_the_still_and_says_why(browser, stock_server):
+    def narrowed(route):
+        code = route.fetch().text()
+        code = re.sub(r"widget_manager: ?\w+\.widget_manager", "", code)
+        route.fulfill(body=code, content_type="text/javascript")
+
+    routes = {"**/anywidget/static/*.js*": narrowed}
+    with opened(stock_server, browser, "show(True)", routes=routes) as notebook:
+        notebook.run_all()
+        expect(notebook.figures.get_by_text("This version of anywidget")).to_be_visible()
+        expect(notebook.figures.get_by_alt_text("A target.")).to_be_visible()
+        expect(notebook.figures.locator(".widget-slider").first).to_be_hidden()
 
 
 def test_under_the_command_a_drag_does_not_refetch_the_tabs_icon(browser, server):

@@ -1,6 +1,7 @@
 """Draw a scene's frame for any position of its sliders, without moving them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import ipywidgets as widgets
@@ -10,6 +11,8 @@ from ..errors import describe
 from . import controls
 from .scene import Layers, Scene
 
+_AFTER_MENDING = "\nOnce you have changed the code, run its cell and then this figure's cell again."
+
 
 @dataclass(frozen=True)
 class Frame:
@@ -18,10 +21,6 @@ class Frame:
     svg: str
     caption: str
     error: BaseException | None = None
-
-    @classmethod
-    def of_error(cls, error: BaseException) -> "Frame":
-        return cls("", describe(error), error)
 
     def as_json(self) -> dict[str, Any]:
         failed, stopped = self.error is not None, isinstance(self.error, KeyboardInterrupt)
@@ -34,19 +33,33 @@ class Frames:
     def __init__(self, scene: Scene, settings: dict[str, Any]) -> None:
         self.scene, self._settings = scene, settings
         self.controls = {n: s for n, s in settings.items() if isinstance(s, widgets.Widget)}
-        self._places = self.positions()
-        first = self._update(self._places)  # before the layout, so that a moving title gets room
-        self.layers = Layers(scene.figure)
-        self._last = self._drawn(first)
+        self.draw(self.positions())
+
+    @cached_property
+    def layers(self) -> Layers:
+        """Lay the figure out only after its first update, so that a moving title gets room."""
+        return Layers(self.scene.figure)
 
     def positions(self) -> list[Any]:
         return [controls.position(control) for control in self.controls.values()]
 
     def at(self, places: list[Any]) -> Frame:
-        """Return the frame for these positions. The figure's artists are left showing it."""
-        if not all(map(controls.same, places, self._places)):
-            self._places, self._last = places, self._drawn(self._update(places))
-        return self._last
+        """Return the frame for these positions. It is drawn unless it was the last to be."""
+        return self._last if all(map(controls.same, places, self._places)) else self.draw(places)
+
+    def draw(self, places: list[Any]) -> Frame:
+        """Draw the frame for these positions. The figure's artists are left showing it."""
+        values = {name: setting.value for name, setting in self._settings.items()}
+        try:
+            for (name, control), place in zip(self.controls.items(), places, strict=True):
+                values[name] = controls.value_at(control, place)
+            with np.errstate(all="ignore"):
+                caption = self.scene.update(**values)
+                frame = Frame(self.layers.svg(), "" if caption is None else str(caption))
+        except BaseException as error:  # Jupyter would hide it, and an interrupt is one too
+            frame = Frame("", describe(error) + ("" if self.scene.ahead else _AFTER_MENDING), error)
+        self._places, self._last = places, frame
+        return frame
 
     def presets(self) -> dict[str, dict[int, Any]]:
         """Map each preset that the controls can reach to their positions, by control number."""
@@ -69,23 +82,3 @@ class Frames:
             "panels": self.layers.panels,
             "first": self.at(self.positions()).as_json(),
         }
-
-    def _update(self, places: list[Any]) -> Frame:
-        values = {name: setting.value for name, setting in self._settings.items()}
-        try:
-            for (name, control), place in zip(self.controls.items(), places, strict=True):
-                values[name] = controls.value_at(control, place)
-            with np.errstate(all="ignore"):
-                caption = self.scene.update(**values)
-            return Frame("", "" if caption is None else str(caption))
-        except BaseException as error:  # Jupyter would hide it, and an interrupt is one too
-            return Frame.of_error(error)
-
-    def _drawn(self, frame: Frame) -> Frame:
-        if frame.error is not None:
-            return frame
-        try:
-            with np.errstate(all="ignore"):
-                return Frame(self.layers.svg(), frame.caption)
-        except BaseException as error:
-            return Frame.of_error(error)

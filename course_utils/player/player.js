@@ -6,10 +6,10 @@ const BATCH_MS = 14; // of the kernel's time, in one request
 const QUEUE_MS = 60; // of the kernel's time, in all requests that are on their way
 
 const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
-const keyOf = JSON.stringify;
+export const keyOf = JSON.stringify;
 
 /** Return the number of the step nearest to a position. */
-const stepNear = (steps, place) =>
+export const stepNear = (steps, place) =>
   steps.reduce((best, step, k) => (Math.abs(step - place) < Math.abs(steps[best] - place) ? k : best), 0);
 
 /** Return the step that a position stands on, despite rounding, or else the position itself. */
@@ -19,13 +19,15 @@ function onStep(steps, place) {
   return place !== null && Math.abs(step - place) <= rounding ? step : place;
 }
 
+/** Move each of `places` onto the step that it stands on. */
+export const tidy = (spec, places) => places.map((place, i) => onStep(spec.sliders[i].steps, place));
+
 /** Keep a figure's frames. `sliders` have get and set; `fetchFrames` takes a list of positions. */
 export function createPlayer(spec, sliders, fetchFrames) {
-  const tidy = (places) => places.map((place, i) => onStep(spec.sliders[i].steps, place));
-  const present = () => tidy(sliders.map((slider) => slider.get()));
+  const present = () => tidy(spec, sliders.map((slider) => slider.get()));
   const cache = new Map(), asked = new Set();
   const player = { views: new Set(), frame: spec.first, active: -1, notice: "", cache };
-  let wanted = keyOf(tidy(spec.start)), missed = []; // the keys visited since the one on show
+  let wanted = keyOf(tidy(spec, spec.start)), missed = []; // the keys visited since the one on show
   let cost = 5, queued = 0, movedAt = 0, halted = false, fetching = false;
   if (!spec.first.stopped) cache.set(wanted, spec.first);
 
@@ -43,12 +45,11 @@ export function createPlayer(spec, sliders, fetchFrames) {
     for (const key of keys) asked.delete(key);
     queued -= work;
     if (frames.length) cost = ms / frames.length;
-    if (!spec.ahead) cache.clear();
     frames.forEach((frame, i) => frame.stopped || cache.set(keys[i], frame));
     while (cache.size > KEEP) cache.delete(cache.keys().next().value);
     if (frames.at(-1)?.stopped) {
+      if (missed.length) show(frames.at(-1)); // a picture that is right can stay
       [halted, missed] = [true, []]; // after ■, nothing runs until a slider moves again
-      show(frames.at(-1));
     }
     player.refresh();
   }
@@ -64,7 +65,7 @@ export function createPlayer(spec, sliders, fetchFrames) {
     const frame = newest < 0 ? player.frame : cache.get(missed[newest]);
     missed = missed.slice(newest + 1);
     show(missed.length && player.notice ? { svg: "", caption: "" } : frame);
-    const room = spec.ahead ? queued < QUEUE_MS + BATCH_MS : asked.size === 0;
+    const room = queued < QUEUE_MS + BATCH_MS;
     if (missed.length && room && !asked.has(key) && !player.notice) request([places]);
     player.fetchAhead();
   };
@@ -87,7 +88,7 @@ export function createPlayer(spec, sliders, fetchFrames) {
 
   /** Ask in small batches with pauses between, so that no cell or missed frame waits for long. */
   player.fetchAhead = async () => {
-    if (fetching || !spec.ahead) return;
+    if (fetching) return;
     fetching = true;
     while (!halted && !player.notice && [...player.views].some((view) => view.attended())) {
       const atRest = performance.now() - movedAt > 250;
@@ -115,9 +116,13 @@ export function createView(el, spec, sliders, player) {
   picture.setAttribute("aria-label", spec.description);
 
   function paint() {
-    const { frame, waiting } = player;
-    el.firstChild.classList.toggle("course-waiting", Boolean(waiting && !player.notice));
-    if (notice.textContent !== player.notice) notice.textContent = player.notice;
+    const { frame } = player, { classList } = el.firstChild, words = player.notice || player.hint || "";
+    if (frame !== painted && classList.contains("course-waiting")) { // a new picture's wait starts afresh
+      classList.remove("course-waiting");
+      picture.getAnimations(); // which makes the browser take note
+    }
+    classList.toggle("course-waiting", Boolean(player.waiting && !player.notice));
+    if (notice.textContent !== words) notice.textContent = words;
     if (frame === painted) return;
     for (const layer of sheet.querySelectorAll("svg > g")) layer.innerHTML = frame.svg;
     caption.textContent = frame.caption;
@@ -170,14 +175,10 @@ export function createView(el, spec, sliders, player) {
     if (!figure()?.contains(target)) return;
     const slider = target === play ? epochs : sliderAt(target);
     if (slider >= 0) player.active = slider;
-    player.fetchAhead();
-  }
-  function type({ type, key, target }) {
-    if (type === "focusout" || key === "Enter") sliders[sliderAt(target)]?.typed?.(target);
+    player.fetchAhead?.();
   }
   const stop = new AbortController(), options = { capture: true, signal: stop.signal };
   for (const name of ["pointerover", "focusin"]) document.addEventListener(name, arrive, options);
-  for (const name of ["keydown", "focusout"]) document.addEventListener(name, type, options);
   const resized = new ResizeObserver(([{ contentRect }]) => {
     if (contentRect.width) requestAnimationFrame(() => layOut(contentRect.width < 600));
   });
@@ -192,75 +193,3 @@ export function createView(el, spec, sliders, player) {
     player.views.delete(view);
   };
 }
-
-/** Join a player to the ipywidgets sliders, and to the kernel. */
-async function connect(spec, manager) {
-  const line = await manager.get_model(spec.line), replies = new Map();
-  const models = await Promise.all(spec.sliders.map(({ model }) => manager.get_model(model)));
-  let setting = false;
-  const sliders = models.map((model, i) => {
-    const { trait } = spec.sliders[i], get = () => model.serialize({ [trait]: model.get(trait) })[trait];
-    const set = (place) => {
-      setting = true;
-      model.set(trait, place).save_changes();
-      setting = false;
-    };
-    const typed = (readout) => { // ipywidgets lets one type over a choice's number, and ignores it
-      if (!readout.matches(".widget-readout") || !Number.isInteger(model.get("index"))) return;
-      const labels = model.get("_options_labels"), number = parseFloat(readout.textContent);
-      const numbers = labels.map(Number), changed = readout.textContent !== labels[get()];
-      if (changed && [number, ...numbers].every(Number.isFinite)) set(stepNear(numbers, number));
-      readout.blur();
-      readout.textContent = labels[get()];
-    };
-    return { get, set, typed };
-  });
-  const player = createPlayer(spec, sliders, (places) => new Promise((resolve) => {
-    const id = Math.random();
-    replies.set(id, resolve);
-    line.send({ id, places });
-  }));
-  line.on("msg:custom", async ({ id, ms }, [packed]) => {
-    const text = new Response(packed).body.pipeThrough(new DecompressionStream("deflate"));
-    const frames = await new Response(text).json();
-    replies.get(id)?.({ frames, ms });
-    replies.delete(id);
-  });
-  // Ask before the slider sends its own news, but let a preset move all of its sliders first.
-  const moved = () => (setting ? queueMicrotask(player.refresh) : player.refresh());
-  models.forEach((model, i) => {
-    line.listenTo(model, `change:${spec.sliders[i].trait}`, moved);
-    line.listenTo(model, "change:_options_labels", () => player.cache.clear());
-  });
-
-  const kernel = manager.kernel;
-  let gone = false;
-  function watch() {
-    gone ||= !line.comm_live || /restarting|dead/.test(kernel?.status);
-    const lost = kernel && kernel.connectionStatus !== "connected";
-    const notice = gone ? "The kernel has stopped. Run the cells above, and then this one again."
-      : lost ? "The connection is lost. The figure goes on when it is back." : "";
-    if (notice === player.notice) return;
-    player.notice = notice;
-    for (const resolve of replies.values()) resolve({ frames: [] });
-    replies.clear();
-    player.refresh();
-  }
-  const signals = kernel ? [kernel.statusChanged, kernel.connectionStatusChanged] : [];
-  for (const signal of signals) signal.connect(watch);
-  line.on("comm_live_update", watch);
-  line.once("destroy", () => signals.forEach((signal) => signal.disconnect(watch)));
-  player.refresh();
-  return { sliders, player };
-}
-
-export default () => {
-  let connected; // two views of one figure share its player
-  return {
-    async render({ model, el }) {
-      connected ??= connect(model.get("spec"), model.widget_manager);
-      const { sliders, player } = await connected;
-      return createView(el, model.get("spec"), sliders, player);
-    },
-  };
-};

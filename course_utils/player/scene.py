@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from matplotlib import rc_context
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -143,15 +142,15 @@ class _Renderer(RendererSVG):
         self._ids += 1
         return f"{kind}{self._ids}"
 
-    def draw_text(self, *args: Any, **kwargs: Any) -> None:
-        with rc_context({"svg.fonttype": "none"}):
-            super().draw_text(*args, **kwargs)
+    def _draw_text_as_path(self, *args: Any, **kwargs: Any) -> None:
+        # Not by rc_context: leaving it would undo what another thread has set meanwhile.
+        draw = "_draw_text_as_path" if kwargs.get("ismath") == "TeX" else "_draw_text_as_text"
+        getattr(super(), draw)(*args, **kwargs)
 
     def open_group(self, s: str, gid: str | None = None) -> None:
         pass
 
-    def close_group(self, s: str) -> None:
-        pass
+    close_group = open_group
 
 
 def _png(*parts: RendererAgg) -> bytes:

@@ -1,7 +1,8 @@
-"""Join a figure to ipywidgets sliders. player.js chooses the frames, and this side draws them."""
+"""Join a figure to ipywidgets sliders. The browser chooses the frames, and this side draws them."""
 
 import inspect
 import json
+import re
 import time
 import zlib
 from base64 import b64encode
@@ -20,15 +21,12 @@ from .frames import Frame, Frames
 from .scene import Scene
 
 ANSWER_SECONDS = 0.02  # a request stops drawing after this long, so that no cell waits for it
+SLOW_SECONDS = 0.1  # after a frame that took longer, only the newest position is worth drawing
 _STILL = "This is a still picture. For the sliders, run the cells above and then this one."
-_NO_PLAYER = (
-    "The sliders need anywidget where Jupyter itself is installed. Ask whoever runs this server "
-    "to run: pip install anywidget"
-)
 
 
-def _read(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+def _read(pattern: str) -> str:
+    return "".join(file.read_text("utf-8") for file in sorted(Path(__file__).parent.glob(pattern)))
 
 
 def live(figure: Scene, /, **sliders: Any) -> "Live":
@@ -53,7 +51,8 @@ def live(figure: Scene, /, **sliders: Any) -> "Live":
 
 
 class _Player(anywidget.AnyWidget):
-    _esm = _read("player.js") + _read("deck.js")
+    # anywidget takes a single module, so the scripts are joined and their imports left out.
+    _esm = re.sub(r"(?m)^import .*", "", _read("*.js"))
     _css = _read("deck.css")
     spec = traitlets.Dict().tag(sync=True)
 
@@ -70,15 +69,15 @@ class Live(widgets.VBox):
         # Requests use a plain widget: an anywidget that was slow to load hears no message at all.
         self._line = widgets.Widget()
         self._line.on_msg(self._answer)
+        self._round = 0
         self._still: tuple[Frame, str] | None = None
-        still = widgets.HTML(
-            f'<style>{_read("player.css")}</style><img alt="{escape(repr(self))}" '
-            f'src="data:image/png;base64,{self._still_picture()}"><p>{_NO_PLAYER}</p>'
+        still = _read("still.html").format(
+            style=_read("player.css"), words=escape(repr(self)), picture=self._still_picture()
         )
         super().__init__(
             [
                 widgets.Box(list(self.frames.controls.values())).add_class("course-sliders"),
-                still.add_class("course-still"),
+                widgets.HTML(still).add_class("course-still"),
                 _Player(spec=self._spec()),
             ]
         )
@@ -118,17 +117,21 @@ class Live(widgets.VBox):
         }
 
     def _answer(self, line: widgets.Widget, request: dict[str, Any], buffers: object) -> None:
-        """Send the frames that the browser asks for, or the first of them if time runs out."""
-        start, frames = time.perf_counter(), []
-        try:
-            for places in request["places"]:
-                frames.append(self.frames.at(places).as_json())
-                if frames[-1]["stopped"] or time.perf_counter() - start > ANSWER_SECONDS:
-                    break
-        except BaseException as error:  # the browser must get an answer, whatever happens
-            frames.append(Frame.of_error(error).as_json())
+        """Send the frames that the browser asks for, or the first of them if time runs out.
+
+        An interrupt or a slow solver ends the *round*. The requests that the browser made before
+        it heard of that are waiting behind this one, and they get no frames.
+        """
+        start, frames, seconds = time.perf_counter(), [], 0.0
+        for places in request["places"] if request["round"] == self._round else []:
+            frames.append(self.frames.draw(places).as_json())
+            seconds = time.perf_counter() - start
+            if frames[-1]["stopped"] or seconds > ANSWER_SECONDS:
+                break
+        if frames and (frames[-1]["stopped"] or (seconds > SLOW_SECONDS and not self.scene.ahead)):
+            self._round += 1
         packed = zlib.compress(json.dumps(frames).encode())
-        line.send({"id": request["id"], "ms": 1000 * (time.perf_counter() - start)}, [packed])
+        line.send({"id": request["id"], "round": self._round, "ms": 1000 * seconds}, [packed])
 
     def _still_picture(self) -> str:
         """Return the present frame as a PNG in base 64."""
@@ -149,10 +152,8 @@ class Live(widgets.VBox):
         bundle = super()._repr_mimebundle_(**kwargs)
         bundle |= {"text/plain": repr(self), "image/png": self._still_picture()}
         # The mark tells the server's save hook to keep the picture, and not the widget.
-        return bundle, {
-            "image/png": {"width": 1040, "alt": repr(self)},
-            "course_utils": {"live": True},
-        }
+        mark = {"course_utils": {"live": True}}
+        return bundle, {"image/png": {"width": 1040, "alt": repr(self)}, **mark}
 
     def close(self) -> None:
         """Let go of the sliders and the figure: IPython's `Out` keeps this object for ever."""
