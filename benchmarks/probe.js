@@ -2,7 +2,7 @@
 export default (figure) => {
   const caption = figure.querySelector(".course-caption, .bench-caption");
   const { kernel } = window.jupyterapp.shell.currentWidget.sessionContext.session;
-  const probe = { pressed: 0, painted: 0, pictures: 0, bytes: 0 };
+  const probe = { pressed: 0, painted: 0, pictures: 0, bytes: 0, costs: [] };
   const pause = (ms) => new Promise((done) => setTimeout(done, ms));
   let waiting = false;
 
@@ -24,6 +24,8 @@ export default (figure) => {
   const onMessage = (_, { msg: { buffers, ...rest }, direction }) => {
     if (direction !== "recv" || !buffers?.length) return;
     probe.bytes += JSON.stringify(rest).length + buffers[0].byteLength;
+    const ms = rest.content.data?.content?.ms; // the kernel's time for one of the course's answers
+    if (ms) probe.costs.push(ms);
   };
   observer.observe(caption, { subtree: true, childList: true });
   window.addEventListener("keydown", onKey, true);

@@ -21,6 +21,7 @@ from .references import REFERENCES, SET_UP
 PROBE = Path(__file__).with_name("probe.js").read_text("utf-8").replace("export default", "")
 LINKS = {"near": (0.0, 1e12), "far": (0.1, 20e6)}  # the round trip in seconds, and bits a second
 PRESSES, DRAG_SECONDS = 3, 1.0
+THEIRS = "With a student's solver"
 Row = dict[str, Any]
 
 
@@ -37,7 +38,7 @@ def drag(page: Page, slider: Locator) -> float:
     turn = 1 + (handle["x"] - track["x"]) / track["width"]
     page.mouse.move(handle["x"] + handle["width"] / 2, handle["y"] + handle["height"] / 2)
     page.mouse.down()
-    page.evaluate("probe.pictures = 0")
+    page.evaluate("probe.pictures = 0, probe.costs = []")
     start = time.perf_counter()
     while (seconds := time.perf_counter() - start) < DRAG_SECONDS:
         turn += 0.0537
@@ -74,11 +75,13 @@ def measure(notebook: Notebook, figure: Locator, most: int) -> Iterator[Row]:
         cells = page.evaluate("end => probe.runCells(end)", arrived + 1000)
         rate = drag(page, slider)
         page.evaluate("probe.drain()")
+        frame = median(page.evaluate("probe.costs") or [0])
         key = inward(slider)
         yield {
             "name": name,
             "press": median(press(page, key, wait=0.1) for _ in range(PRESSES)),
             "rate": rate,
+            "frame": frame,
             "cold": None if place else cold,  # a figure's other sliders may be fetched by then
             "cell": max(cells) - idle,
             "kB": page.evaluate("probe.bytes") / 1000,
@@ -105,8 +108,8 @@ def measure_all(browser: Browser, server: Server, relay: Relay, chosen: list[str
                 runs.setdefault(lesson.stem, seconds)
                 for place, figure in enumerate(notebook.figures.all(), 1):
                     theirs = "Yours" in (figure.locator(".course-caption").text_content() or "")
-                    kind = "With a student's solver" if theirs else "The course"
-                    for row in measure(notebook, figure, most=1 if link == "near" else 9):
+                    kind = THEIRS if theirs else "The course"
+                    for row in measure(notebook, figure, most=9 if theirs or link == "far" else 1):
                         row["name"] = f"{lesson.name[1]}.{place} {row['name']}"
                         rows[link, kind].append(row)
                         print(link, rounded(row), file=sys.stderr, flush=True)
@@ -124,6 +127,7 @@ def measure_all(browser: Browser, server: Server, relay: Relay, chosen: list[str
 
     print(f"\n## Sliders, in Chromium {browser.version}, on a screen of {screen:.0f} Hz\n")
     report(rows)
+    report_solvers(rows)
     print("\n| Lesson | Run All, s | Server and kernel, MB |\n| --- | --- | --- |")
     for name, seconds in runs.items():
         print(f"| {name} | {seconds:.1f} | {memory[name]:.0f} |")
@@ -150,6 +154,16 @@ def report(rows: dict[tuple[str, str], list[Row]]) -> None:
             for key, summary in columns.values()
         ]
         print(f"| {link} | {kind} | {len(group)} | {' | '.join(figures)} |")
+
+
+def report_solvers(rows: dict[tuple[str, str], list[Row]]) -> None:
+    """List each slider that waits for a student's solver: its rate hangs on a frame's cost."""
+    bqplot = median(row["rate"] for row in rows["far", "bqplot"])
+    print(f"\n| {THEIRS} | A frame, ms | Drag near, /s | Drag far, /s | Times bqplot, far |")
+    print("| --- " * 5 + "|")
+    for near, far in zip(rows["near", THEIRS], rows["far", THEIRS], strict=True):
+        figures = " | ".join(f"{n:.0f}" for n in (far["frame"], near["rate"], far["rate"]))
+        print(f"| {far['name']} | {figures} | {far['rate'] / bqplot:.1f} |")
 
 
 def main(chosen: list[str]) -> None:
