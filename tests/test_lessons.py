@@ -1,11 +1,12 @@
 """The notebooks' shape, and the docs' example and links."""
 
 import re
-from urllib.parse import unquote
 
 import nbformat
 import pytest
 from lessons import LESSONS, NUMBERS, ROOT, cells, execute, python_blocks, tagged
+
+LINK = r"\((?!http)([\w./-]*)(?:#((?:[^\s()]|\(\w+\))+))?\)"  # (file#anchor), or (#anchor-(aside))
 
 
 @pytest.mark.parametrize("number", NUMBERS)
@@ -45,20 +46,44 @@ def test_the_guides_own_figure_and_exercise_work():
     assert result.values[-1].message.startswith("Not yet. That is half the distance")
 
 
+def sections(notebook):
+    """Return each heading's address, in Jupyter and on the website, with its section's text."""
+    cells = nbformat.read(notebook, as_version=4).cells
+    prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    prose = re.sub(r"```.*?```", "", prose, flags=re.DOTALL)
+    return [
+        (heading[1].replace(" ", "-"), re.split(r"\n##? ", prose[heading.start() :])[0])
+        for heading in re.finditer(r"^#+ (.+)", prose, re.MULTILINE)
+    ]
+
+
 def anchors(page):
-    """Return the addresses of the headings: Jupyter's for a notebook, and else GitHub's."""
     if page.suffix == ".ipynb":
-        cells = nbformat.read(page, as_version=4).cells
-        prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
-        return {text.replace(" ", "-") for text in re.findall(r"^#+ (.+)", prose, re.MULTILINE)}
+        return {address for address, _ in sections(page)}
     headings = re.findall(r"^#+ (.+)", page.read_text("utf-8"), re.MULTILINE)
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_each_term_of_the_glossary_leads_to_a_section_that_speaks_of_it():
+    (glossary,) = nbformat.read(ROOT / "notebooks/glossary.ipynb", as_version=4).cells
+    entries = re.findall(r"^- \*\*(.+?)\*\* (.+)", glossary.source, re.MULTILINE)
+    assert len(entries) == glossary.source.count("\n- ") > 50
+    for term, entry in entries:
+        links = re.findall(rf"\[(\d)\]{LINK}", entry)
+        assert links, term
+        for number, name, anchor in links:
+            assert name == LESSONS[int(number)].name, term
+            # A formula or other markup in a heading would change its address.
+            assert anchor and not set(anchor) & set("$`*_<&"), term
+            (section,) = [text for at, text in sections(LESSONS[int(number)]) if at == anchor]
+            stems = [word[:5] for word in re.findall(r"[a-z]+", term.lower())]
+            assert max(stems, key=len) in section.lower(), f"{term}: {name}#{anchor}"
 
 
 def test_links_in_the_docs_and_the_lessons_lead_somewhere():
     for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("notebooks/*.ipynb")]:
         prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
-        for name, anchor in re.findall(r"\]\((?!http)([\w./-]*)(?:#([^\s)]+))?\)", prose):
+        for name, anchor in re.findall(rf"\]{LINK}", prose):
             target = page.parent / name if name else page
             assert target.exists(), f"{page.name}: {name}"
-            assert not anchor or unquote(anchor) in anchors(target), f"{page.name}: {name}#{anchor}"
+            assert not anchor or anchor in anchors(target), f"{page.name}: {name}#{anchor}"
