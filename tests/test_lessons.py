@@ -82,7 +82,7 @@ def test_each_term_of_the_glossary_leads_to_a_section_that_speaks_of_it():
 
 def test_links_in_the_docs_and_the_lessons_lead_somewhere():
     for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("notebooks/*.ipynb")]:
-        prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
+        prose = re.sub(r"```.*?```|`[^`\n]+`", "", page.read_text("utf-8"), flags=re.DOTALL)
         for name, anchor in re.findall(rf"\]{LINK}", prose):
             target = page.parent / name if name else page
             assert target.exists(), f"{page.name}: {name}"
