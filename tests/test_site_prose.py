@@ -216,3 +216,8 @@ def test_a_picture_without_a_description_is_named():
     assert page.img["alt"] == "A dot, in red."
     places = [re.search(r"a\.ipynb\S*", note)[0] for note in pages.undescribed(page, "a.ipynb")]
     assert places == ["a.ipynb#Bare", "a.ipynb#Pasted", "a.ipynb#Pasted"]
+
+
+def test_a_link_keeps_its_name_and_download_and_a_film_its_source():
+    text = '<a download="" href="a.csv" name="n">a</a><video><source src="a.mp4"/></video>'
+    assert text in str(render(new_markdown_cell(text)))

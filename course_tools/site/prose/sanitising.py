@@ -4,12 +4,12 @@ import re
 
 from turbohtml.clean import DEFAULT_CSS_PROPERTIES, OnDisallowed, Policy, sanitize
 
-# What JupyterLab's sanitiser allows, but for forms, which lead nowhere there either.
+# Close to what JupyterLab's sanitiser allows. Forms are left out: they lead nowhere there either.
 TAGS = """a abbr acronym address article aside audio b bdi bdo big blockquote br caption center cite
 code col colgroup data dd del details dfn div dl dt em fieldset figcaption figure font footer h1 h2
 h3 h4 h5 h6 header hgroup hr i img input ins kbd label legend li mark meter nobr ol p pre progress q
-s samp section small span strike strong sub summary sup table tbody td tfoot th thead time tr tt u
-ul var video wbr"""
+s samp section small source span strike strong sub summary sup table tbody td tfoot th thead time tr
+tt u ul var video wbr"""
 ATTRIBUTES = """align alt bgcolor border cellpadding cellspacing checked class color colspan
 controls dir face headers height hidden href id lang loop max min muted open poster reversed rowspan
 scope size span src start style title type valign value width"""
@@ -30,7 +30,7 @@ UNCLOSED = re.compile(
 def sanitise(html: str) -> str:
     policy = Policy(
         tags=frozenset(TAGS.split()),
-        attributes={"*": frozenset(ATTRIBUTES.split())},
+        attributes={"*": frozenset(ATTRIBUTES.split()), "a": frozenset(["download", "name"])},
         url_schemes=frozenset(["http", "https", "ftp", "mailto", "tel", "data", "attachment"]),
         css_properties=DEFAULT_CSS_PROPERTIES.union(STYLES.split(), EDGES),
         on_disallowed_tag=OnDisallowed.STRIP,
