@@ -58,15 +58,6 @@ def not_negative(**settings: float) -> None:
             raise ValueError(f"{name} must be a finite number and not negative, but is {value!r}.")
 
 
-def positive_or_none(**settings: float | None) -> None:
-    """Refuse a setting that is neither None nor a number above zero."""
-    for name, value in settings.items():
-        if value is not None and not (isinstance(value, Real) and float(value) > 0):
-            raise ValueError(
-                f"{name} must be positive, or None to switch it off, but is {value!r}."
-            )
-
-
 def whole(name: str, value: int, least: int) -> None:
     """Refuse a count that is not an integer from `least` up."""
     if not isinstance(value, Integral) or value < least:

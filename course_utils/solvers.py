@@ -11,13 +11,14 @@ A call to `fast` gives the same numbers as the lesson's own code, in less time.
 """
 
 import math
+from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import fast
 from .exact import Problem, least_squares
-from .inputs import Array, design, new_path, not_negative, positive_or_none, whole
+from .inputs import Array, design, new_path, not_negative, whole
 
 
 def normal_equation(X: ArrayLike, y: ArrayLike) -> Array:
@@ -67,7 +68,6 @@ def sgd(
     """
     X, y = design(X, y)
     not_negative(eta=eta)
-    positive_or_none(decay=decay)
     whole("batch_size", batch_size, least=1)
     path = new_path(X, epochs, start)
     rng = np.random.default_rng(seed)
@@ -119,7 +119,6 @@ def subgradient(
     """
     X, y = design(X, y, penalised=True)
     not_negative(eta=eta)
-    positive_or_none(decay=decay)
     l1, l2 = _penalties(X, lam1, lam2)
     path = new_path(X, epochs, start)
     gradient = fast.smooth_gradient(X, y, l2)  # the function β ↦ Xᵀ(Xβ − y) + λ₂β
@@ -185,6 +184,8 @@ def coordinate_descent(
 
 def _step_sizes(eta: float, decay: float | None, t: NDArray) -> Array:
     """Return the step size for each step count in t."""
+    if decay is not None and not (isinstance(decay, Real) and decay > 0):
+        raise ValueError(f"decay must be positive, or None to switch it off, but is {decay!r}.")
     return eta / (1 + t / (decay or math.inf))
 
 

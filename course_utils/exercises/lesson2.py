@@ -1,7 +1,5 @@
 """The exercises of lesson 2: batch gradient descent."""
 
-from functools import partial
-
 import numpy as np
 from numpy.random import Generator
 
@@ -41,25 +39,21 @@ def stability_limit(X: Array) -> float:
     return 2 / _curvatures(X)[-1]
 
 
-def _momentum(X: Array, y: Array, eta: float, epochs: int, keep: float = 0.9) -> Array:
+@exercise(
+    lambda rng, size: (*table(rng, size), 0.1 / (1 + size), [2, 3, 8, 20, 120][size]),
+    {
+        **step_mistakes(lambda *case: momentum_descent(*case)),
+        "That is plain descent. Does the velocity last from one epoch to the next?": (
+            lambda *case: momentum_descent(*case, keep=0)
+        ),
+    },
+)
+def momentum_descent(X: Array, y: Array, eta: float, epochs: int, keep: float = 0.9) -> Array:
     path, velocity = np.zeros((epochs + 1, X.shape[1])), np.zeros(X.shape[1])
     for k in range(epochs):
         velocity = keep * velocity - eta * mse_gradient(X, y, path[k])
         path[k + 1] = path[k] + velocity
     return path
-
-
-@exercise(
-    lambda rng, size: (*table(rng, size), 0.1 / (1 + size), [2, 3, 8, 20, 120][size]),
-    {
-        **step_mistakes(_momentum),
-        "That is plain descent. Does the velocity last from one epoch to the next?": (
-            partial(_momentum, keep=0)
-        ),
-    },
-)
-def momentum_descent(X: Array, y: Array, eta: float, epochs: int) -> Array:
-    return _momentum(X, y, eta, epochs)
 
 
 def _excess(X: Array, best: Array, beta: Array) -> float:
@@ -75,7 +69,7 @@ def _race(rng: Generator, size: int) -> Case:
     epochs = [0, 5, 40, 300][size - 1] * int(rng.integers(1, 6))
     eta = float(f"{stability_limit(X) * 10 / (20 + epochs):.2g}")  # a long race has short steps
     best = normal_equation(X, y)
-    beta = _momentum(X, y, eta, epochs, keep=0)[-1]
+    beta = momentum_descent(X, y, eta, epochs, keep=0)[-1]
     return X, y, eta, float(f"{1.1 * _excess(X, best, beta):.3g}")
 
 

@@ -167,17 +167,13 @@ def _long_way(rng: Generator, size: int) -> Case:
     return X, y + 20, 1.0 + size, 2.5, 0.01 * size, [5, 30, 130, 520][size - 1]
 
 
-def _halving(X: Array, y: Array, lam1: float, lam2: float, eta: float, epochs: int) -> Array:
+@exercise(_long_way, path_mistakes(lambda *case: halving_descent(*case)))
+def halving_descent(X: Array, y: Array, lam1: float, lam2: float, eta: float, epochs: int) -> Array:
     path = np.zeros((epochs + 1, X.shape[1]))
     for k in range(epochs):
         g = _subgradient(X, y, path[k], lam1, lam2)
         path[k + 1] = _step(path[k], g, eta / 2 ** (k // 100))
     return path
-
-
-@exercise(_long_way, path_mistakes(_halving))
-def halving_descent(X: Array, y: Array, lam1: float, lam2: float, eta: float, epochs: int) -> Array:
-    return _halving(X, y, lam1, lam2, eta, epochs)
 
 
 def _patient(*case: Any, slip: str = "") -> Array:
@@ -190,7 +186,7 @@ def _patient(*case: Any, slip: str = "") -> Array:
     best, failures, path = np.zeros(X.shape[1]), 0, [np.zeros(X.shape[1])]
     for _ in range(epochs):
         beta = _step(path[-1], _subgradient(X, y, path[-1], lam1, lam2), eta)
-        if loss(beta) < loss(best):
+        if loss(beta) < loss(path[-1] if slip == "previous" else best):
             best, failures = beta, failures if slip == "not in a row" else 0
         else:
             failures += 1
@@ -205,9 +201,8 @@ def _patient(*case: Any, slip: str = "") -> Array:
     {
         **path_mistakes(_patient),
         "The loss that picks the best β lacks its penalties.": partial(_patient, slip="no penalty"),
-        "Count failures in a row: a new best β clears them.": partial(
-            _patient, slip="not in a row"
-        ),
+        "Count failures in a row: a new best clears them.": partial(_patient, slip="not in a row"),
+        "A step must beat the best β so far, not the last one.": partial(_patient, slip="previous"),
         "You halve η, but do not go back to the best β.": partial(_patient, slip="stays"),
         "You wait for one failure too many.": lambda *case: _patient(*case[:-1], case[-1] + 1),
     },
