@@ -162,11 +162,12 @@ def test_what_another_host_holds_becomes_a_link(tmp_path):
         new_markdown_cell("![A map](https://example.org/map.png) ![](attachment:none.png)"),
         new_markdown_cell('<p style="background: url(//example.org/a); color: red">[x](http://[)'),
         new_markdown_cell("[odd](http://[x) [section](#heading=Two)"),
+        shown({"text/html": '<svg><image href="https://example.org/c"/></svg>'}),
         shown({"text/html": '<iframe src="//example.org/film"></iframe>'}),
     )
     selection = Selection(tmp_path, None, ["1_a.ipynb"], False)
     notes = links.resolve(page, "a.ipynb", [tmp_path / "1_a.ipynb"], tmp_path, selection)
-    assert not page.select("main [src]") and "url(" not in str(page.main)
+    assert not page.select("main [src], main image") and "url(" not in str(page.main)
     assert page.find("a", string="A map")["href"] == "https://example.org/map.png"
     assert page.find("a", string="section")["href"] == "#Two"
     assert all(name in str(notes) for name in ["map.png", "film", "attachment:none.png"])

@@ -55,8 +55,8 @@ def addresses(page: BeautifulSoup, *keys: str) -> list[tuple[Tag, str]]:
 def link_to_other_hosts(page: BeautifulSoup, name: str) -> list[str]:
     """Put a link in the place of what the page would fetch from another host."""
     notes = []
-    styles = [(tag, "href") for tag in page.select("main link[href]")]
-    for tag, key in addresses(page, "src", "poster") + styles:
+    embedded = [(tag, "href") for tag in page.select("main :is(link, image)[href]")]
+    for tag, key in addresses(page, "src", "poster") + embedded:
         address = str(tag[key])
         if tag.parent and re.match(r"(?i)\s*(https?:|ftp:|[/\\]{2})", address):
             shown = tag.parent if tag.name == "source" and tag.parent.parent else tag
