@@ -1,6 +1,7 @@
 """Each lesson is run, tried and presented in Chromium, as an instructor would."""
 
 import io
+import re
 
 import nbformat
 import numpy as np
@@ -202,7 +203,9 @@ def test_no_stray_key_in_a_show_changes_the_lesson(browser, stock_server):
         assert notebook.cells() == lesson
 
         # A clicker's start button sends F5 and Escape in turn.
-        page.keyboard.press("Escape")
+        with page.expect_response(re.compile("settings/jupyterlab-slideshow")):
+            page.keyboard.press("Escape")
+        notebook.settle()  # the slideshow stores that it has ended, and then ends again
         expect(page.locator(".jp-Deck")).to_have_count(0)
         page.keyboard.press("b")
         page.keyboard.press("F5")
