@@ -6,7 +6,7 @@ A *handout* is a folder whose contents someone chose. It gains no lesson unless 
 import os
 import secrets
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from . import LESSONS, Refusal
@@ -136,7 +136,7 @@ def require_no_solutions(folder: Path) -> None:
         )
 
 
-def write(folder: Path, files: Files) -> None:
+def write(folder: Path, files: Mapping[Path, Path | bytes]) -> None:
     """Write all the files under passing names first, so that a full disk leaves none cut off."""
     folder.mkdir(parents=True, exist_ok=True)
     # Fail now, not at the first save. tempfile would retry almost for ever on Windows.

@@ -3,6 +3,7 @@
 import hashlib
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -46,3 +47,19 @@ def fetch(package: Package) -> Path:
 
 def is_intact(file: Path, package: Package) -> bool:
     return file.is_file() and hashlib.sha256(file.read_bytes()).hexdigest() == package.sha256
+
+
+def from_npm(release: str, sha256: str) -> Package:
+    name = release.removeprefix("@").replace("/", "-").replace("@", "-")
+    return Package(f"{name}.tgz", [*NPM, release], sha256)
+
+
+def unpack(package: Package, *wanted: str) -> dict[Path, bytes]:
+    """Return the files of an npm package, or only those that are `wanted`."""
+    files = {}
+    with tarfile.open(fetch(package)) as archive:
+        for member in archive:
+            path = member.name.removeprefix("package/")
+            if (not wanted or path in wanted) and (file := archive.extractfile(member)):
+                files[Path(path)] = file.read()
+    return files

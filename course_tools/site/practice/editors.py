@@ -44,7 +44,7 @@ def prepare(
     scripts = {n: selection.origin / n for n in selection.everything if n.suffix == ".py"}
     modules = runtime.checker({name: scripts[name] for name in scripts.keys() & selection.files})
     with TemporaryDirectory() as scratch:
-        write(Path(scratch), dict(modules))
+        write(Path(scratch), modules)
         for found in tasks.values():
             try_out(found, Path(scratch))
 

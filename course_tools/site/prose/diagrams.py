@@ -5,10 +5,11 @@ from pathlib import Path
 from bs4 import BeautifulSoup
 
 from ...folders import write
-from ..downloads import Unavailable
-from .libraries import unpack
+from ..downloads import Unavailable, from_npm, unpack
 
-MERMAID = "mermaid@11.16.1", "ebd9885111092c78cefc79a76f6c1dc34ed5b834b02ae8f338227ce79c003de4"
+MERMAID = from_npm(
+    "mermaid@11.16.1", "ebd9885111092c78cefc79a76f6c1dc34ed5b834b02ae8f338227ce79c003de4"
+)
 SCRIPT = """<script src="static/mermaid/dist/mermaid.min.js" defer></script>
 <script type="module">mermaid.run({ querySelector: "code.language-mermaid" });</script>"""
 
@@ -19,7 +20,7 @@ def add(page: BeautifulSoup, name: str, site: Path) -> list[str]:
         return []
     if not (folder := site / "static" / "mermaid").exists():
         try:
-            write(folder, unpack(*MERMAID, "dist/mermaid.min.js", "LICENSE"))
+            write(folder, unpack(MERMAID, "dist/mermaid.min.js", "LICENSE"))
         except Unavailable as reason:
             return [f"{name} shows its diagrams as code, since {reason}"]
     page.select("body")[0].append(BeautifulSoup(SCRIPT, "html.parser"))
