@@ -75,6 +75,7 @@ def test_each_term_of_the_glossary_leads_to_a_section_that_speaks_of_it():
             assert name == LESSONS[int(number)].name, term
             # A formula or other markup in a heading would change its address.
             assert anchor and not set(anchor) & set("$`*_<&"), term
+            assert anchor.isascii(), f"{term}: JupyterLab would open the lesson at its top"
             (section,) = [text for at, text in sections(LESSONS[int(number)]) if at == anchor]
             stems = [word[:5] for word in re.findall(r"[a-z]+", term.lower())]
             assert max(stems, key=len) in section.lower(), f"{term}: {name}#{anchor}"

@@ -165,7 +165,7 @@ def test_few_rows():
     }
     clouds = Panel(scene, "40 draws", y="test MSE")
     medians = Panel(scene, "The median draw", "training rows m", "test MSE")
-    assert medians.key() == {"least squares": EXACT, "lasso": RIVAL, "ridge": FIT}
+    assert medians.key() == {"least squares": EXACT, "lasso": FIT, "ridge": RIVAL}
     X_test, y_test = with_ones(DIABETES.features_test), DIABETES.y_test
     for name, color in medians.key().items():
         cloud = clouds.dots(color)

@@ -234,6 +234,9 @@ def _descend(X: Array, y: Array, lam: float, epochs: int, slip: str = "") -> Arr
         INTERCEPT: partial(_descend, slip="intercept"),
         "The step ignores the penalty, which adds curvature too.": partial(_descend, slip="step"),
         "The intercept should start at the mean of y.": partial(_descend, slip="start"),
+        "The squared error has lesson 2's 2/m. This loss is half a sum, and has none.": (
+            lambda X, y, lam, epochs: _descend(X, y, lam * len(y) / 2, epochs)
+        ),
         SCALE: lambda X, y, lam, epochs: _descend(X, y, lam * len(y), epochs),
     },
     ready_made=PENALISED,

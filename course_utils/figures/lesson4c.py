@@ -41,7 +41,7 @@ def few_rows(
         betas = three_fits(X[rows], y[rows], table.unit("lasso"), table.unit("ridge"))
         return np.mean((betas @ X_test.T - y_test) ** 2, axis=-1)
 
-    methods = {"least squares": EXACT, "lasso": RIVAL, "ridge": FIT}
+    methods = {"least squares": EXACT, "lasso": FIT, "ridge": RIVAL}
     figure, (left, right) = panels("40 draws of m rows", "The median draw")
     medians = np.array([np.median(test_errors(m), axis=1) for m in sizes])
     guess, places = np.mean((y_test - y.mean()) ** 2), np.arange(3)
