@@ -44,7 +44,7 @@ def fill(
     if own or numbers or named or not (is_marked or withholds(folder)):
         named = named if is_chosen else shipped  # A student's own copy is whole.
         selection = Selection(own or LESSONS, numbers, named, withheld)
-        if own:
+        if is_chosen:
             add_what_they_need(selection)
         files = {n: file for n, file in selection.files.items() if not os.path.lexists(folder / n)}
         if files and own:

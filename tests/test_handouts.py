@@ -336,3 +336,10 @@ def test_a_name_outside_the_consoles_code_page_is_printed(tmp_path):
         env=os.environ | {"PYTHONIOENCODING": "cp1252"},
     )
     assert rb"\u043a" in printed and notebooks(tmp_path / "курс")
+
+
+def test_a_lesson_added_from_a_sites_wheel_comes_with_its_data(run, tmp_path):
+    run("week --no-solutions --lessons 1")
+    put(tmp_path / "shipped", {"04_d.ipynb": [code("open('rents.csv')")], "rents.csv": "1"})
+    run("week --lessons 4")
+    assert (tmp_path / "week/rents.csv").read_text() == "1"
