@@ -11,15 +11,15 @@ import nbformat
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from hosting import host
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from playwright.sync_api import expect
+from sites import PHONE, read
 from small_course import contents, put
 from stored_site import build
 
 from course_tools.site import downloads
 from course_tools.site.practice import runtime
 
-PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 DESCENT = "02_batch_gradient_descent"
 GRADIENT = "def mse_gradient(X, y, beta):\n    "
 RIGHT = GRADIENT + "return 2 / len(y) * X.T @ (X @ beta - y)"
@@ -136,6 +136,42 @@ def test_an_own_exercise_is_checked_only_once_its_file_is_named(own, tmp_path):
     assert "data-task" not in (tmp_path / "01_own.html").read_text("utf-8")
 
 
+def exercises_on(page):
+    return [json.loads(box["data-task"])["name"] for box in read(page).select("[data-task]")]
+
+
+@pytest.mark.parametrize("loading", ["import mine", "%run mine.py"])
+def test_the_course_does_not_judge_an_own_exercise_whose_file_cannot_load(
+    pyodide, tmp_path, loading
+):
+    files = {
+        "01_own.ipynb": [new_code_cell(loading), starter("rmse")],
+        "02_ours.ipynb": [starter("rmse")],
+        "mine.py": f"import pandas\n{ANSWERS}",
+    }
+    put(tmp_path / "own", files)
+    said = build(tmp_path / "site", "--from", tmp_path / "own", "--include", "mine.py")
+    assert "rmse in 01_own.ipynb is left to the notebook" in said
+    assert exercises_on(tmp_path / "site/01_own.html") == []
+    assert exercises_on(tmp_path / "site/02_ours.html") == ["rmse"]
+
+
+def test_exercises_of_one_name_keep_their_answers_apart(pyodide, tmp_path):
+    again = starter("rmse")
+    again.source = f"# Now without a loop. check(rmse) is the same.\n{again.source}"
+    put(tmp_path / "own", {"01_own.ipynb": [starter("rmse"), again]})
+    build(tmp_path / "site", "--from", tmp_path / "own")
+    assert exercises_on(tmp_path / "site/01_own.html") == ["rmse", "rmse (2)"]
+
+
+def test_an_output_is_not_taken_for_an_exercise(pyodide, tmp_path):
+    output = new_output("display_data", {"text/html": '<div class="task">Read this</div>'})
+    cells = [new_code_cell("banner()", outputs=[output]), starter("rmse")]
+    put(tmp_path / "own", {"01_own.ipynb": cells})
+    build(tmp_path / "site", "--from", tmp_path / "own")
+    assert exercises_on(tmp_path / "site/01_own.html") == ["rmse"]
+
+
 def unpacked(site):
     files = contents(site)
     for path in [*site.rglob("course-*.zip"), *site.glob("*.whl")]:
@@ -245,6 +281,30 @@ def test_python_that_could_not_be_fetched_is_tried_again(browser, home):
         expect(check(page, "mse_gradient")).to_contain_text("Correct")
 
 
+def test_a_fetch_that_stalls_is_given_up(browser, home):
+    with browser.new_context(**PHONE) as context:
+        context.route("**/worker.js", lambda way: way.fulfill(content_type="text/javascript"))
+        page = context.new_page()
+        page.clock.install()
+        page.goto(f"{home}course/{DESCENT}.html")
+        page.get_by_role("button", name="Check", exact=True).first.tap()
+        page.clock.fast_forward("05:00")
+        expect(page.locator(".verdict").first).to_contain_text("could not be started")
+
+
+def test_code_that_was_changed_during_its_check_is_not_called_correct(visit):
+    with visit(f"course/{DESCENT}") as page:
+        area, verdict = editor(page, "mse_gradient"), page.locator(".verdict").first
+        area.fill(RIGHT)
+        area.evaluate("""area => {
+            area.parentElement.querySelector(".check").click();
+            area.value += " + 1";
+            area.dispatchEvent(new Event("input"));
+        }""")
+        expect(verdict).not_to_have_attribute("data-state", "waiting", timeout=120_000)
+        assert "Check again" in verdict.text_content()
+
+
 def test_an_own_exercise_has_the_functions_and_answers_above_it_but_no_data(visit, sites):
     with visit("own/01_own") as page:
         middle = "def midpoint(y):\n    return half(min(y) + max(y))"
@@ -300,3 +360,15 @@ def test_an_answer_that_cannot_be_stored_is_kept_on_the_page_with_a_warning(visi
         expect(page.locator(".unsaved").first).to_contain_text("Download the notebook")
         page.evaluate("dispatchEvent(new Event('pageshow'))")
         expect(editor(page, "mse_gradient")).to_have_value(RIGHT)
+
+
+def test_a_verdict_that_can_be_stored_does_not_hide_that_the_answer_was_not(visit):
+    visit.context.add_init_script("""const { setItem } = Storage.prototype;
+        Storage.prototype.setItem = function (key, value) {
+            if (value.length > 50) throw new Error("full");
+            setItem.call(this, key, value);
+        }""")
+    with visit(f"course/{DESCENT}") as page:
+        check(page, "mse_gradient", GRADIENT + "return beta")
+        page.evaluate("dispatchEvent(new Event('pageshow'))")
+        assert editor(page, "mse_gradient").input_value() == GRADIENT + "return beta"

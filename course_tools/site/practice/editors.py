@@ -1,7 +1,7 @@
 """Give the pages their editors, and the site the Python that judges what is typed into them."""
 
+import ast
 import json
-import re
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,7 +10,9 @@ from urllib.parse import quote
 from bs4 import BeautifulSoup
 from nbformat import NotebookNode
 
+from ...cells import syntax
 from ...folders import write
+from ...mentions import needed
 from ...selection import Selection
 from ...solutions import holds_answers
 from ..downloads import Unavailable
@@ -43,17 +45,20 @@ def prepare(
     tasks = {entry: found for entry, notebook in notebooks.items() if (found := find(notebook))}
     scripts = {n: selection.origin / n for n in selection.everything if n.suffix == ".py"}
     modules = runtime.checker({name: scripts[name] for name in scripts.keys() & selection.files})
+    # The course may have an exercise of the same name as one of these, and must not judge it.
+    answers = {name: answered_in(path) for name, path in scripts.items() if holds_answers(path)}
     with TemporaryDirectory() as scratch:
         write(Path(scratch), modules)
-        for found in tasks.values():
+        for entry, found in tasks.items():
+            used = answers.keys() & needed(notebooks[entry], Path(), selection)
+            for task in found:
+                task.own = [name for name in task.names if any(name in answers[f] for f in used)]
             try_out(found, Path(scratch))
 
-    withheld = {n: path for n, path in scripts.items() if n not in modules and holds_answers(path)}
     notes = []
     for entry, task in [(page, task) for page in tasks for task in tasks[page]]:
-        # The course may have an exercise of the same name, which must not judge this one.
-        for file, path in withheld.items():
-            if set(task.names) & set(re.findall(r"(?m)^def (\w+)", path.read_text("latin-1"))):
+        for file, names in answers.items():
+            if file not in modules and names.intersection(task.names):
                 task.obstacle = f"its answer is in {file}. To publish that: --include {file}"
         if task.obstacle:
             name = task.name or "An exercise"
@@ -68,15 +73,23 @@ def prepare(
     return tasks, notes
 
 
+def answered_in(file: Path) -> set[str]:
+    """Return the names of the file's exercises. Its helpers have no decorator."""
+    tree = syntax(file.read_bytes())
+    nodes = ast.walk(tree) if tree else []
+    return {n.name for n in nodes if isinstance(n, ast.FunctionDef) and n.decorator_list}
+
+
 def add(page: BeautifulSoup, entry: Entry, tasks: dict[Entry, list[Task]]) -> None:
     """Mark the page's exercises for practice.js, and tell it of the other pages' exercises."""
     if not tasks:
         return
-    for box, task in zip(page.select("main .task"), tasks.get(entry, []), strict=True):
+    boxes = page.select("main > div > .task")  # An output may use that class too.
+    for box, task in zip(boxes, tasks.get(entry, []), strict=True):
         if not task.obstacle:
             heading = box.find_previous("h2")
             section = heading["id"] if heading else ""
-            box["data-task"] = json.dumps(vars(task) | {"name": task.name, "section": section})
+            box["data-task"] = json.dumps(vars(task) | {"section": section})
     lessons = [
         {
             "notebook": other.notebook,

@@ -118,9 +118,10 @@ def obstacle(task: dict[str, Any]) -> str:
     try:
         run(task["starter"], notebook(task["above"], task["names"]))
         for name in task["names"]:
-            if name not in EXERCISES:
-                return "its file of answers is not published, or needs more than numpy"
-            exercise = EXERCISES[name]
+            exercise = EXERCISES.get(name)
+            is_shipped = exercise and exercise.solution.__module__.startswith("course_utils.")
+            if not exercise or (is_shipped and name in task["own"]):
+                return "its file of answers must be published, imported, and need only numpy"
             for case, result in zip(exercise.cases, exercise.expected, strict=True):
                 if exercise.accepts:
                     exercise.accepts(result, *case)

@@ -4,7 +4,7 @@ import json
 import re
 import subprocess
 import sys
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from IPython.core.inputtransformer2 import TransformerManager
@@ -22,16 +22,13 @@ CHECKS = re.compile(r"(\s*^(assert )?check\(\w+\) *(#.*)?$)*\s*\Z", re.MULTILINE
 class Task:
     """An exercise's cell, which is its `starter` and then its `ending`."""
 
+    name: str  # what the reader's answer is stored under
     names: list[str]  # the functions that it checks
     starter: str
     ending: str
     above: list[str]  # what each cell above defines, with an earlier exercise as its starter
+    own: list[str] = field(default_factory=list)  # the names that the author's files must judge
     obstacle: str = ""
-
-    @property
-    def name(self) -> str:
-        """What the reader's answer is stored under."""
-        return ", ".join(self.names)
 
 
 def find(notebook: NotebookNode) -> list[Task]:
@@ -44,16 +41,22 @@ def find(notebook: NotebookNode) -> list[Task]:
             continue
         if "exercise" in tags(cell) and is_shown(cell):
             starter = CHECKS.sub("", code, count=1)
-            # An exercise with no call of check in it, as for nbgrader, is named by its function.
-            names = (
-                re.findall(r"\bcheck\((\w+)\)", code) or re.findall(r"(?m)^def (\w+)", code)[-1:]
-            )
-            tasks.append(Task(names, starter, code[len(starter) :], list(above)))
+            names = checked(code)
+            name = ", ".join(names)
+            if names and (earlier := sum(task.names == names for task in tasks)):
+                name += f" ({earlier + 1})"
+            tasks.append(Task(name, names, starter, code[len(starter) :], list(above)))
             above.append(starter)
         else:
             python = TransformerManager().transform_cell(re.sub(r"\A%%.*", "", code))
             above += ["\n".join(definitions(python))] if syntax(python) else []
     return tasks
+
+
+def checked(code: str) -> list[str]:
+    """Name the functions that a cell gives to check, or else, as for nbgrader, its last one."""
+    names = re.findall(r"\bcheck\((\w+)\)", code) or re.findall(r"(?m)^def (\w+)", code)[-1:]
+    return list(dict.fromkeys(names))
 
 
 def try_out(tasks: list[Task], modules: Path) -> None:

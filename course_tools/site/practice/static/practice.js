@@ -5,6 +5,7 @@ import { fit, indent, makeEditor } from "./editor.js";
 import { judge, loading, start } from "./python.js";
 
 const NOT_SAVED = "This browser does not let the page keep your answer. Download the notebook before you leave.";
+const CHANGED = "That was right, but you have changed it since. Check again.";
 const { notebook, lessons } = JSON.parse(document.querySelector("#site-practice").textContent);
 const tasks = [...document.querySelectorAll(".task[data-task]")].map((box) => ({ box, ...JSON.parse(box.dataset.task) }));
 
@@ -18,7 +19,7 @@ function bringToLife(task) {
   area.setAttribute("aria-label", `Your code for ${name}`);
 
   function keep(fields) {
-    part(".unsaved").textContent = save(notebook, name, fields) ? "" : NOT_SAVED;
+    part(".unsaved").textContent = save(notebook, name, { code: area.value, ...fields }) ? "" : NOT_SAVED;
     showSolved();
   }
   task.restore = () => {
@@ -38,7 +39,8 @@ function bringToLife(task) {
     printed.textContent = "";
     tell("waiting", "Checking…");
     const { state, message } = await judge({ above, answer, names }, (text) => printed.append(text));
-    tell(state, message);
+    if (state === "solved" && area.value !== answer) tell("", CHANGED);
+    else tell(state, message);
     if (state !== "unjudged") keep({ passed: state === "solved" ? answer : null });
     busy = false;
   }
@@ -58,7 +60,7 @@ function bringToLife(task) {
   area.addEventListener("focus", touch);
   area.addEventListener("input", () => {
     if (verdict.dataset.state === "solved") tell("", ""); // that was said of other code
-    keep({ code: area.value });
+    keep();
   });
   part(".check").onclick = check;
   part(".inward").onclick = () => indent(area, true);

@@ -1,6 +1,7 @@
 // The page's one Python: started at the first touch of an editor, and again after an endless answer.
 
 const SECONDS = 5;
+const SILENCE_MS = 90_000; // so long without news, and the loading has stalled
 const STOPPED = `Stopped after ${SECONDS} seconds. Look for a loop that never ends, and check again.`;
 const NOT_LOADED = "Python could not be started. Your answer is kept: check the connection, and press Check again.";
 const CRASHED = "Python gave up, perhaps for lack of memory. Look for a huge array, and check again.";
@@ -19,14 +20,18 @@ function end() {
 export function start() {
   if (worker) return ready;
   worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  const own = worker, hear = (news) => own === worker && listener(news);
+  const watch = () => setTimeout(hear, SILENCE_MS, { failed: true });
   ready = new Promise((resolve) => {
+    let timer = watch();
     listener = (news) => {
+      clearTimeout(timer);
       for (const tell of loading) tell(news.progress ?? null);
       if (news.failed) end();
-      if (!news.progress) resolve(!news.failed);
+      if (news.progress) timer = watch();
+      else resolve(!news.failed);
     };
   });
-  const own = worker, hear = (news) => own === worker && listener(news);
   worker.onmessage = ({ data }) => hear(data);
   worker.onerror = () => hear({ failed: true });
   return ready;
