@@ -1,4 +1,4 @@
-"""The command, the handouts and the server extension. No lesson imports this package."""
+"""The command, handouts, website and server extension. No lesson imports this package."""
 
 from pathlib import Path
 
