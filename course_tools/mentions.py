@@ -29,9 +29,7 @@ def needed(notebook: Notebook, folder: Path, selection: Selection) -> set[Path]:
     folders = {spelling(parent) for name in selection.everything for parent in name.parents}
     addresses = {spelling(folder / address) for address in links(notebook)}
     found = {known[address] for address in addresses & known.keys()}
-    # A line such as %run helper.py becomes a call. What follows %%time is read as plain code.
-    cells = [re.sub(r"\A%%.*", "", source(cell)) for cell in code_cells(notebook)]
-    programs = [(folder, [syntax(TransformerManager().transform_cell(cell)) for cell in cells])]
+    programs = [(folder, [syntax(as_python(source(cell))) for cell in code_cells(notebook)])]
     for home, trees in programs:  # The list grows as helpers turn up.
         nodes = [node for tree in trees if tree for node in ast.walk(tree)]
         words = set(mentioned(nodes))
@@ -45,6 +43,11 @@ def needed(notebook: Notebook, folder: Path, selection: Selection) -> set[Path]:
                 if name.suffix == ".py" and selection.may_follow(name):
                     programs.append((name.parent, [syntax((selection.origin / name).read_bytes())]))
     return set(filter(selection.may_follow, found))
+
+
+def as_python(code: str) -> str:
+    """Turn a line such as %run helper.py into a call. What follows %%time is read as plain code."""
+    return TransformerManager().transform_cell(re.sub(r"\A%%.*", "", code))
 
 
 def spelling(path: Path | str) -> str:

@@ -80,7 +80,7 @@ def write_pages(course: Path, site: Path, selection: Selection, options: Options
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:  # Each thread only waits for its kernel.
         notebooks = list(pool.map(lambda path: run(path, site, options.frames), paths))
-    lessons = {pages.Entry.of(*pair): pair[1] for pair in zip(paths, notebooks, strict=True)}
+    lessons = dict(zip(map(pages.Entry.of, paths, notebooks), notebooks, strict=True))
     contents, made = [*lessons, onward.ENTRY], {}
     for entry, notebook in lessons.items():
         made[entry] = pages.render(deepcopy(notebook), entry, contents, binder)

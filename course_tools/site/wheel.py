@@ -33,7 +33,8 @@ def pack(offered: Files, checking: bool) -> tuple[str, bytes]:
     # pip skips a version that it has, so other contents must be another version.
     contents = int(hashlib.sha256(archive(members)).hexdigest()[:6], 16)
     release = installed.version.partition(".post")[0]
-    stem, version = f"regression_course-{release}.post{contents}", f"{release}.post{contents}"
+    version = f"{release}.post{contents}"
+    stem = f"regression_course-{version}"
     members[f"{stem}.data/{SERVER_SETTING}"] = (PACKAGE / "enable_server.json").read_bytes()
     for name in ["METADATA", "WHEEL", "entry_points.txt", "licenses/LICENSE"]:
         text = installed.read_text(name) or ""

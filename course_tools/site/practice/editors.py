@@ -102,8 +102,8 @@ def add(page: BeautifulSoup, entry: Entry, tasks: dict[Entry, list[Task]]) -> No
     about.string = json.dumps({"notebook": entry.notebook, "lessons": lessons}).replace(
         "<", r"\u003c"
     )
-    for line in page.select("p.notebook") if page.select("[data-task]") else []:
-        line.insert(0, "The exercises are checked on this page. ")
+    if page.select("[data-task]"):
+        page.select("p.notebook")[0].insert(0, "The exercises are checked on this page. ")
     editor = EDITOR.replace("<a download>", f'<a href="{quote(entry.notebook)}" download>')
     (body,) = page.select("body")
     body.append(about)

@@ -7,10 +7,10 @@ import sys
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
 
 from ...cells import syntax, tags
+from ...mentions import as_python
 from ..pages import is_shown
 from .judge import definitions
 
@@ -47,9 +47,8 @@ def find(notebook: NotebookNode) -> list[Task]:
                 name += f" ({earlier + 1})"
             tasks.append(Task(name, names, starter, code[len(starter) :], list(above)))
             above.append(starter)
-        else:
-            python = TransformerManager().transform_cell(re.sub(r"\A%%.*", "", code))
-            above += ["\n".join(definitions(python))] if syntax(python) else []
+        elif syntax(python := as_python(code)):
+            above.append("\n".join(definitions(python)))
     return tasks
 
 
