@@ -1,6 +1,7 @@
 // Reads the pieces of HTML of one page, and draws their formulas with MathJax, set up as in JupyterLab.
 // Each becomes SVG for the eye, and MathML for a screen reader.
 
+import process from "node:process";
 import { json } from "node:stream/consumers";
 import MathJax from "mathjax";
 

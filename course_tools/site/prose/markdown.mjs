@@ -1,5 +1,6 @@
 // Reads a list of Markdown texts, and writes their HTML. The steps are those of JupyterLab's renderMarkdown.
 
+import process from "node:process";
 import { json } from "node:stream/consumers";
 import { removeMath, replaceMath } from "@jupyterlab/rendermime/lib/latex.js";
 import { marked } from "marked";
