@@ -91,3 +91,35 @@ def test_after_an_interrupt_nothing_is_asked_until_the_hand_moves(follower):
     state = follower.answer(*range(1, 10), kind="passed over")
     assert state == {"asked": [*range(1, 11)], "seen": ["first", "1 #0"], "waiting": False}
     assert follower.move(20)["asked"][10:] == [20]
+
+
+# A kernel hears each word as its status, except that "move" starts a hold and "later" ends it.
+STATUSES = """async ([source, words]) => {
+  const address = URL.createObjectURL(new Blob([source], {type: 'text/javascript'}));
+  const { holdBusy } = await import(address);
+  const told = [], timers = [];
+  const kernel = Object.create({_updateStatus: (status) => told.push(status)});
+  window.setTimeout = (then) => timers.push(then);
+  [undefined, {}].forEach(holdBusy);
+  for (const word of words) {
+    if (word == 'move') holdBusy(kernel);
+    else if (word == 'later') timers.shift()();
+    else kernel._updateStatus(word);
+  }
+  return told;
+}"""
+
+
+@pytest.mark.parametrize(
+    ("heard", "told"),
+    [
+        ("move busy idle move busy idle", "busy busy"),
+        ("move busy idle move busy idle later", "busy busy idle"),
+        ("move busy idle busy later", "busy busy"),
+        ("move busy idle restarting later", "busy restarting"),
+        ("move move later busy idle", "busy idle"),
+    ],
+)
+def test_only_the_news_of_an_idle_kernel_waits_for_a_moment(browser, heard, told):
+    with browser.new_page() as page:
+        assert page.evaluate(STATUSES, [_Player._esm, heard.split()]) == told.split()

@@ -95,10 +95,15 @@ def test_one_press_stops_an_endless_solver(browser, request, which):
             figure.epochs.locator(".noUi-handle").press("ArrowRight")
             notebook.page.wait_for_function(f"requests == {asked}")
         expect(figure.notice).to_contain_text("■")
+        indicator = notebook.page.locator(".jp-Notebook-ExecutionIndicator")
+        expect(indicator).to_have_attribute("data-status", "busy")
+        expect(figure.caption).to_have_css("opacity", "0.4")
         notebook.command("notebook:interrupt-kernel")
         expect(figure.caption).to_contain_text(re.compile("never ends.*In update", re.DOTALL))
         notebook.settle()
         expect(figure.notice).to_be_empty()
+        expect(indicator).to_have_attribute("data-status", "idle")
+        expect(figure.caption).to_have_css("opacity", "1")
         assert figure.drawn() == [(15, 5), (16, 5)]
         figure.press("ArrowRight")
         expect(figure.caption).to_have_text("<b> 17 at 8.")
@@ -235,6 +240,25 @@ def test_under_the_command_a_drag_does_not_refetch_the_tabs_icon(browser, server
         notebook.drag(figure.height, 0.3, 0.8, steps=10)
         figure.matches_its_sliders()
         assert notebook.page.evaluate("swaps") == 0
+
+
+def test_a_move_holds_the_kernels_status_at_busy(browser, stock_server):
+    with opened(stock_server, browser, "show(False)") as notebook:
+        page, figure = notebook.page, start(notebook, stock_server)
+        notebook.settle()
+        page.evaluate(
+            f"""() => {{
+                window.kernel = {NOTEBOOK}.sessionContext.session.kernel;
+                window.told = [];
+                kernel.statusChanged.connect((_, status) => told.push(status));
+                const wait = setTimeout; // let no hold end, however slow the machine
+                window.setTimeout = (then, ms, ...more) => ms == 300 || wait(then, ms, ...more);
+            }}"""
+        )
+        for height in 14, 13, 12:
+            figure.press("ArrowLeft")
+            assert figure.matches_its_sliders() == (height, 5)
+        assert page.evaluate("told") == ["busy"]
 
 
 VISIT = """async ([source, steps, places]) => {

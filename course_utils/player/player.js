@@ -4,6 +4,7 @@ const KEEP = 1500; // frames in a figure's cache
 const STRIP = 350; // steps of one slider that are fetched ahead, at most
 const BATCH_MS = 14; // of the kernel's time, in one request
 const QUEUE_MS = 60; // of the kernel's time, in all requests that are on their way
+const STALE_MS = 100; // before a fade is set up, since even one that never starts slows a drag
 
 const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
 export const keyOf = JSON.stringify;
@@ -112,16 +113,18 @@ export function createView(el, spec, sliders, player) {
   const sheet = picture.attachShadow({ mode: "open" }); // so that no two figures share an id
   const figure = () => el.closest(".course-live");
   const [width, height] = spec.size;
-  let stacked, painted, playing, pausedAt;
+  let stacked, painted, playing, pausedAt, staleSoon;
   picture.setAttribute("aria-label", spec.description);
 
   function paint() {
     const { frame } = player, { classList } = el.firstChild, words = player.notice || player.hint || "";
-    if (frame !== painted && classList.contains("course-waiting")) { // a new picture's wait starts afresh
-      classList.remove("course-waiting");
-      picture.getAnimations(); // which makes the browser take note
+    const waiting = classList.toggle("course-waiting", Boolean(player.waiting && !player.notice));
+    if (frame !== painted || !waiting) { // a new picture's wait starts afresh
+      clearTimeout(staleSoon);
+      staleSoon = null;
+      classList.toggle("course-stale", false);
     }
-    classList.toggle("course-waiting", Boolean(player.waiting && !player.notice));
+    if (waiting) staleSoon ??= setTimeout(() => classList.add("course-stale"), STALE_MS);
     if (notice.textContent !== words) notice.textContent = words;
     if (frame === painted) return;
     for (const layer of sheet.querySelectorAll("svg > g")) layer.innerHTML = frame.svg;

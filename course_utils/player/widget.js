@@ -3,6 +3,7 @@
 import { createFollower } from "./follow.js";
 import { createPlayer, createView } from "./player.js";
 import { watchReadouts } from "./readouts.js";
+import { holdBusy } from "./status.js";
 
 const STOPPED = "The kernel has stopped. Run the cells above, and then this one again.";
 const LOST = "The connection is lost. The figure goes on when it is back.";
@@ -14,7 +15,7 @@ const unpack = (packed) =>
   new Response(new Response(packed).body.pipeThrough(new DecompressionStream("deflate"))).json();
 
 /** Return `fetchFrames`, which asks widget.py, and `giveUp`, which ends all waiting with no frames. */
-function openLine(line) {
+function openLine(line, kernel) {
   const replies = new Map();
   let round = 0; // see `_answer` in widget.py
   let unpacked; // the last answer: each waits for the one before, so that none overtakes an interrupt
@@ -35,6 +36,7 @@ function openLine(line) {
     // If ■ strikes before or after the drawing, the kernel goes idle with no answer.
     const status = ({ content }) =>
       content.execution_state === "idle" && settle(id, { frames: [INTERRUPTED], ms: 0 });
+    holdBusy(kernel);
     line.send({ id, round, places }, { iopub: { status } });
     const answer = await reply;
     round = Math.max(round, answer.round ?? 0); // not before the player hears the answer too
@@ -44,7 +46,8 @@ function openLine(line) {
 }
 
 async function connect(spec, manager) {
-  const line = await manager.get_model(spec.line), { fetchFrames, giveUp } = openLine(line);
+  const { kernel } = manager;
+  const line = await manager.get_model(spec.line), { fetchFrames, giveUp } = openLine(line, kernel);
   const models = await Promise.all(spec.sliders.map(({ model }) => manager.get_model(model)));
   let setting = false;
   const sliders = models.map((model, i) => {
@@ -58,13 +61,16 @@ async function connect(spec, manager) {
   });
   const player = (spec.ahead ? createPlayer : createFollower)(spec, sliders, fetchFrames);
   // Ask before the slider sends its own news, but let a preset move all of its sliders first.
-  const moved = () => (setting ? queueMicrotask(player.refresh) : player.refresh());
+  function moved() {
+    holdBusy(kernel);
+    if (setting) queueMicrotask(player.refresh);
+    else player.refresh();
+  }
   models.forEach((model, i) => {
     line.listenTo(model, `change:${spec.sliders[i].trait}`, moved);
     line.listenTo(model, "change:_options_labels", () => player.cache?.clear());
   });
 
-  const kernel = manager.kernel;
   let gone = false;
   function watch() {
     gone ||= !line.comm_live || kernel?.isDisposed || /restarting|dead/.test(kernel?.status);
