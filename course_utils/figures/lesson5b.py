@@ -27,10 +27,15 @@ def look_alikes(data: Dataset, lam1: float = 5) -> Scene:
     group = np.argsort(-likeness, kind="stable")[:3]
     names = [str(name) for name in pd.get_dummies(data.features_train).columns[group]]
 
+    # A search is shortest from the same resample's fit at a nearby λ₂.
+    whole = {at: problem.solve(lam1, at) for at in np.geomspace(2, 700, 8)}
+    starts = {at: [each.solve(lam1, at, whole[at]) for each in resamples] for at in whole}
+
     def fits(lam2: float) -> tuple[Array, Array]:
         """Return all the coefficients, and a row of the group's for each resample."""
-        beta = problem.solve(lam1, lam2)
-        return beta[1:], np.array([each.solve(lam1, lam2, beta)[1 + group] for each in resamples])
+        near = starts[min(starts, key=lambda start: abs(np.log1p(start) - np.log1p(lam2)))]
+        again = [each.solve(lam1, lam2, guess) for each, guess in zip(resamples, near, strict=True)]
+        return problem.solve(lam1, lam2, again[0])[1:], np.array(again)[:, 1 + group]
 
     seen = np.append([fits(lam2)[1] for lam2 in (1, 10, 100)], [-0.01, 0.01])
     figure, (left, right) = panels("The group (dots: resamples)", "All features (rings: zeros)")
