@@ -14,13 +14,18 @@ import psutil
 PRIVATE = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"]
 
 
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 class Running:
-    def __init__(self, process, log):
+    def __init__(self, process, log, port):
         self.process, self.log = process, log
         for _ in range(1200):
             printed = log.read_text("utf-8", "replace")
             found = re.search(r"(http://127\.0\.0\.1\S*?)/lab\S*token=(\w+)\s", printed)
-            if found or process.poll() is not None:
+            if (found and listens(port)) or process.poll() is not None:  # It prints, then listens.
                 break
             time.sleep(0.1)
         assert found, printed
@@ -52,7 +57,7 @@ def serve(command, home, settings):
             stderr=output,
         )
     try:
-        yield Running(process, log)
+        yield Running(process, log, int(port))
     finally:
         if os.name == "nt" and process.poll() is None:  # There the server is the command's child.
             for child in psutil.Process(process.pid).children(recursive=True):

@@ -58,6 +58,12 @@ READ_LAB = f"""async (k) => {{
   const box = notebook.widgets[k].node.querySelector(".jp-RenderedMarkdown");
   return box?.checkVisibility() && ({READ})(box);
 }}"""
+DRAW_AGAIN = """(k) => {
+  const cell = jupyterapp.shell.currentWidget.content.widgets[k];
+  cell.rendered = false;
+  cell.model.sharedModel.setSource(cell.model.sharedModel.getSource() + "\\n");
+  cell.rendered = true;
+}"""
 
 
 def test_hard_markdown_reads_as_it_does_in_jupyterlab(mathjax, browser, server, tmp_path):
@@ -79,9 +85,11 @@ def test_hard_markdown_reads_as_it_does_in_jupyterlab(mathjax, browser, server, 
     assert len(ours) == len(hard_markdown.TEXTS)
     with server.open(browser, "hard.ipynb", height=3000) as notebook:
         for k, text in enumerate(hard_markdown.TEXTS):
-            for _ in range(100):  # JupyterLab draws a cell in stages.
+            for attempt in range(1, 200):  # JupyterLab draws a cell in stages.
                 if (theirs := notebook.page.evaluate(READ_LAB, k)) == ours[k]:
                     break
+                if attempt % 20 == 0:  # It may have drawn this cell before the one with the macros.
+                    notebook.page.evaluate(DRAW_AGAIN, k)
                 notebook.page.wait_for_timeout(100)
             assert ours[k] == theirs, text
 
