@@ -58,11 +58,14 @@ READ_LAB = f"""async (k) => {{
   const box = notebook.widgets[k].node.querySelector(".jp-RenderedMarkdown");
   return box?.checkVisibility() && ({READ})(box);
 }}"""
-DRAW_AGAIN = """(k) => {
-  const cell = jupyterapp.shell.currentWidget.content.widgets[k];
-  cell.rendered = false;
-  cell.model.sharedModel.setSource(cell.model.sharedModel.getSource() + "\\n");
-  cell.rendered = true;
+DRAW_AGAIN = """async (k) => {
+  const cell = jupyterapp.shell.currentWidget.content.widgets[k], text = cell.model.sharedModel;
+  for (const source of ["Something else", text.getSource()]) {
+    cell.rendered = false;
+    text.setSource(source);
+    cell.rendered = true;
+    await new Promise((done) => setTimeout(done, 300));
+  }
 }"""
 
 

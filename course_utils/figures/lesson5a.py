@@ -115,7 +115,8 @@ def subgradient_steps(data: Dataset, solver: Solver | None = None) -> Scene:
         best, least, accuracy = exact(lam1, lam2)
         set_dots(exact_dots, columns, best[1:])
         set_segments(accuracy_bar, 1, 0, 1, accuracy)
-        path, losses = run(lam1, lam2, eta, max(epochs, 1000))  # one run serves a whole slider
+        # Where frames are fetched ahead, one run serves the whole slider of epochs.
+        path, losses = run(lam1, lam2, eta, epochs if solver else max(epochs, 1000))
         progress = show_reference(path[: epochs + 1], losses[: epochs + 1] / least)
         text = (
             f"Exact: loss {least:.2f}, zeros {(best[1:] == 0).sum()} of {len(columns)}, held-out "
