@@ -91,7 +91,8 @@ def test_hard_markdown_reads_as_it_does_in_jupyterlab(mathjax, browser, server, 
             for attempt in range(1, 200):  # JupyterLab draws a cell in stages.
                 if (theirs := notebook.page.evaluate(READ_LAB, k)) == ours[k]:
                     break
-                if attempt % 20 == 0:  # It may have drawn this cell before the one with the macros.
+                # If it drew this cell before the one that defines its macros, they stay as text.
+                if attempt % 20 == 0 and theirs and "\\" in str(theirs["formulas"]):
                     notebook.page.evaluate(DRAW_AGAIN, k)
                 notebook.page.wait_for_timeout(100)
             assert ours[k] == theirs, text
