@@ -16,11 +16,11 @@ IMPORTED_ANSWER = re.compile(r"import \*|import [^\n]*\b(\w+)\b.*check\(\1\)", r
 
 def is_starter(cell: Cell) -> bool:
     """Is this only functions that `check` would call not started, imports, and calls of check?"""
-    from course_utils.exercises.source import _is_placeholder  # Slow to import, and seldom needed.
+    from course_utils.exercises.source import is_placeholder  # Slow to import, and seldom needed.
 
     def is_blank(line: ast.stmt) -> bool:
         if isinstance(line, ast.FunctionDef):
-            return all(isinstance(part, ast.Pass) or _is_placeholder(part) for part in line.body)
+            return is_placeholder(line)
         return bool(re.fullmatch(r"(import|from) .*|(assert )?check\(\w+\)", ast.unparse(line)))
 
     text = source(cell)

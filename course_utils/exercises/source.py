@@ -12,11 +12,20 @@ from .registry import Function
 
 
 def is_untouched(function: Function, result: Any) -> bool:
-    """Say whether the body is no more than a docstring, `pass`, `...` and `return ...`."""
+    """Say whether the function is as it was handed out: by its source, or else by its result."""
     match _parse(function).body:
-        case [ast.FunctionDef(body=lines)]:
-            return all(isinstance(line, ast.Pass) or _is_placeholder(line) for line in lines)
+        case [ast.FunctionDef() as definition]:
+            return is_placeholder(definition)
     return result is Ellipsis
+
+
+def is_placeholder(definition: ast.FunctionDef) -> bool:
+    """Say whether the body is no more than a docstring, `pass`, `...` and `return ...`."""
+    return all(
+        ast.unparse(line) in ("pass", "return ...")
+        or (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
+        for line in definition.body
+    )
 
 
 def borrowed(function: Function) -> dict[str, Any]:
@@ -47,12 +56,6 @@ def _parse(function: Function) -> ast.Module:
         return ast.parse(textwrap.dedent(inspect.getsource(function)))
     except (OSError, TypeError, SyntaxError):
         return ast.parse("")
-
-
-def _is_placeholder(line: ast.stmt) -> bool:
-    if not isinstance(line, ast.Expr | ast.Return) or not isinstance(line.value, ast.Constant):
-        return False
-    return isinstance(line, ast.Expr) or line.value.value is Ellipsis
 
 
 def _notebook(function: Function) -> dict[str, Any]:
