@@ -39,6 +39,6 @@ TEXTS = [
 ]
 
 
-def cells():
+def cells(texts=TEXTS):
     attachments = {name: {"image/png": DOT} for name in ["dot.png", "a dot.png", "a%20dot.png"]}
-    return [new_markdown_cell(text, attachments=attachments) for text in TEXTS]
+    return [new_markdown_cell(text, attachments=attachments) for text in texts]

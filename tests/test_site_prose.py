@@ -8,6 +8,7 @@ import hard_markdown
 import lessons
 import pytest
 from hosting import host
+from lab import NOTEBOOK
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from sites import PHONE, UNMARKED, render, visit, write
 from stored_site import build
@@ -52,27 +53,27 @@ READ = """(box) => {
     pictures: [...box.querySelectorAll("img")].map((picture) => picture.naturalWidth),
   };
 }"""
-READ_LAB = f"""async (k) => {{
-  const notebook = jupyterapp.shell.currentWidget.content;
-  await notebook.scrollToItem(k);
-  const box = notebook.widgets[k].node.querySelector(".jp-RenderedMarkdown");
-  return box?.checkVisibility() && ({READ})(box);
+# JupyterLab's own renderer draws each text, one stage after another. In a notebook the stages
+# race: a cell may be typeset before the cell with its macros, or before its heading has an id.
+READ_IN_LAB = f"""async (texts) => {{
+  const rendermime = {NOTEBOOK}.content.widgets[0]._rendermime; // It knows the attachments.
+  const read = [];
+  for (const text of texts) {{
+    const renderer = rendermime.createRenderer("text/markdown"), box = renderer.node;
+    await renderer.renderModel(rendermime.createModel({{data: {{"text/markdown": text}}}}));
+    document.body.append(box);
+    await rendermime.latexTypesetter.typeset(box);
+    await Promise.all([...box.querySelectorAll("img")].map((picture) => picture.decode()));
+    read.push(({READ})(box));
+  }}
+  return read;
 }}"""
-DRAW_AGAIN = """async (k) => {
-  const cell = jupyterapp.shell.currentWidget.content.widgets[k], text = cell.model.sharedModel;
-  for (const source of ["Something else", text.getSource()]) {
-    cell.rendered = false;
-    text.setSource(source);
-    cell.rendered = true;
-    await new Promise((done) => setTimeout(done, 300));
-  }
-}"""
 
 
 def test_hard_markdown_reads_as_it_does_in_jupyterlab(mathjax, browser, server, tmp_path):
     pytest.importorskip("jupyterlab", minversion="4.7")  # Older ones have MathJax 3.
     write(tmp_path / "own" / "1_hard.ipynb", *hard_markdown.cells())
-    write(server.folder / "hard.ipynb", *hard_markdown.cells())
+    write(server.folder / "empty.ipynb", *hard_markdown.cells([""]))
     build(tmp_path / "site", "--from", tmp_path / "own", "--include", "1_hard.ipynb")
     with (
         host(tmp_path / "site") as port,
@@ -85,17 +86,10 @@ def test_hard_markdown_reads_as_it_does_in_jupyterlab(mathjax, browser, server, 
         assert green.strip("; ") == "color: green"
         page.wait_for_function(f"!({UNMARKED}).length")
         assert page.locator(".more-right").count() == 0  # The long sum is in several lines.
-    assert len(ours) == len(hard_markdown.TEXTS)
-    with server.open(browser, "hard.ipynb", height=3000) as notebook:
-        for k, text in enumerate(hard_markdown.TEXTS):
-            for attempt in range(1, 200):  # JupyterLab draws a cell in stages.
-                if (theirs := notebook.page.evaluate(READ_LAB, k)) == ours[k]:
-                    break
-                # If it drew this cell before the one that defines its macros, they stay as text.
-                if attempt % 20 == 0 and theirs and "\\" in str(theirs["formulas"]):
-                    notebook.page.evaluate(DRAW_AGAIN, k)
-                notebook.page.wait_for_timeout(100)
-            assert ours[k] == theirs, text
+    with server.open(browser, "empty.ipynb") as notebook:
+        theirs = notebook.page.evaluate(READ_IN_LAB, hard_markdown.TEXTS)
+    for text, on_the_site, in_lab in zip(hard_markdown.TEXTS, ours, theirs, strict=True):
+        assert on_the_site == in_lab, text
 
 
 def test_a_diagram_is_drawn_and_only_its_page_loads_the_library(mathjax, browser, tmp_path):
