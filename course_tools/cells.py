@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import warnings
 from pathlib import Path
 from typing import Any
@@ -44,6 +45,12 @@ def code_cells(notebook: Notebook) -> list[Cell]:
 
 def is_only_comments(cell: Cell) -> bool:
     return not any(line.partition("#")[0].strip() for line in source(cell).splitlines())
+
+
+def checked(code: str) -> list[str]:
+    """Name what this code gives to `check`. In `thing.check(x)`, x must be one of its functions."""
+    calls = re.findall(r"(\.?)\bcheck\((\w+)\)", code)
+    return [name for dot, name in calls if not dot or f"def {name}(" in code]
 
 
 def syntax(code: str | bytes) -> ast.Module | None:

@@ -67,7 +67,7 @@ class Selection:
 
     def add(self, name: Path) -> None:
         path = self.files[name] = self.origin / name
-        if self.no_solutions and solutions.holds_answers(path):
+        if self.no_solutions and solutions.answered_in(path):
             self.notes.append(f"{name} holds the answers that check uses. Students can read it.")
         if self.no_solutions and is_notebook(name):
             notebook = read(path)

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from . import LESSONS, starters
-from .cells import Cell, Notebook, code_cells, read, source, tags
+from .cells import Cell, Notebook, checked, code_cells, read, source, tags
 
-REGISTERS_AN_ANSWER = re.compile(r"^\s*@(\w+\.)*exercise\(", re.MULTILINE)
+REGISTERED = re.compile(r"^\s*@(?:\w+\.)*exercise\(.*?^\s*def (\w+)", re.MULTILINE | re.DOTALL)
 NBGRADER = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 ADVICE = (
     "Tag a cell solution to leave it out, or hand-out to give it out as it is. Or make it a "
@@ -31,7 +31,7 @@ def remove(notebook: Notebook, name: Path) -> tuple[list[str], list[str]]:
         elif ends_exercise(cell, is_theirs, is_shipped):
             at_work = False
 
-        if is_code and REGISTERS_AN_ANSWER.search(text):
+        if is_code and REGISTERED.search(text):
             doubts.append(f"{where} shows an answer under @exercise. Move it to a .py file.")
         elif "solution" in tags(cell):
             continue
@@ -56,8 +56,8 @@ def remove(notebook: Notebook, name: Path) -> tuple[list[str], list[str]]:
 
 def exercise_names(notebook: Notebook) -> set[str]:
     cells = code_cells(notebook)
-    checked = re.findall(r"(?<![\w.])check\((\w+)\)", "\n".join(map(source, cells)))
-    return {*checked, *starters.functions(*(cell for cell in cells if "exercise" in tags(cell)))}
+    defined = starters.functions(*(cell for cell in cells if "exercise" in tags(cell)))
+    return defined.union(checked("\n".join(map(source, cells))))
 
 
 def ends_exercise(cell: Cell, is_theirs: bool, is_shipped: bool) -> bool:
@@ -89,6 +89,7 @@ def replace_outputs(notebook: Notebook, shipped: Notebook) -> None:
         cell.update(outputs=original["outputs"], execution_count=original["execution_count"])
 
 
-def holds_answers(path: Path) -> bool:
-    """Is this a file of exercises, with the answers that `check` compares with?"""
-    return path.suffix == ".py" and bool(REGISTERS_AN_ANSWER.search(path.read_text("latin-1")))
+def answered_in(file: Path) -> set[str]:
+    """Name the exercises whose answers, which `check` compares with, are in this file."""
+    text = file.read_text("utf-8", "replace") if file.suffix == ".py" else ""
+    return set(REGISTERED.findall(text))

@@ -141,6 +141,13 @@ def test_an_answer_that_cannot_be_taken_out_stops_the_handout(own, cell, advice)
     assert not Path("handout").exists()
 
 
+@pytest.mark.parametrize(("call", "stops"), [("cu.check(double)", True), ("a.check(η)", False)])
+def test_check_is_known_through_its_module_but_not_as_any_method(call, stops):
+    notebook = new_notebook(cells=[code(ANSWERS[0]), code(call)])
+    assert bool(solutions.remove(notebook, Path("09_mine.ipynb"))[1]) == stops
+    assert cells.checked(f"{ANSWERS[0]}\n{call}") == ["double"] * stops
+
+
 def test_other_changed_and_new_code_goes_out_and_is_named(own):
     edit("my-course/01_a.ipynb", 0, source="η = 3")
     test = nbgrader("assert check(double)", grade=True, solution=False)

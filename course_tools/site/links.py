@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote, urlsplit
 from bs4 import BeautifulSoup, Tag
 
 from ..selection import Selection
-from ..solutions import holds_answers
+from ..solutions import answered_in
 
 ABSOLUTE = re.compile(r"\s*([a-zA-Z][a-zA-Z\d+.-]*:|//)")
 
@@ -73,6 +73,6 @@ def may_publish(file: Path, course: Path, selection: Selection) -> bool:
     name = file.relative_to(course)
     if name in selection.files:
         return True
-    if not file.is_file() or (selection.no_solutions and holds_answers(file)):
+    if not file.is_file() or (selection.no_solutions and answered_in(file)):
         return False
     return selection.may_follow(name)

@@ -1,6 +1,5 @@
 """Give the pages their editors, and the site the Python that judges what is typed into them."""
 
-import ast
 import json
 import shutil
 from pathlib import Path
@@ -10,19 +9,18 @@ from urllib.parse import quote
 from bs4 import BeautifulSoup
 from nbformat import NotebookNode
 
-from ...cells import syntax
 from ...folders import write
 from ...mentions import needed
 from ...selection import Selection
-from ...solutions import holds_answers
+from ...solutions import answered_in
 from ..downloads import Unavailable
 from ..pages import Entry
 from . import runtime
 from .tasks import Task, find, try_out
 
-EDITOR = """<link rel="stylesheet" href="static/practice.css">
-<script type="module" src="static/practice.js"></script>
-<template id="site-editor"><div class="editor">
+SCRIPT = """<link rel="stylesheet" href="static/practice.css">
+<script type="module" src="static/practice.js"></script>"""
+EDITOR = """<template id="site-editor"><div class="editor">
 <textarea rows="4" spellcheck="false" autocapitalize="off" autocorrect="off" autocomplete="off"
   translate="no"></textarea>
 <div class="buttons"><button class="check">Check</button>
@@ -46,7 +44,7 @@ def prepare(
     scripts = {n: selection.origin / n for n in selection.everything if n.suffix == ".py"}
     modules = runtime.checker({name: scripts[name] for name in scripts.keys() & selection.files})
     # The course may have an exercise of the same name as one of these, and must not judge it.
-    answers = {name: answered_in(path) for name, path in scripts.items() if holds_answers(path)}
+    answers = {name: answered_in(path) for name, path in scripts.items()}
     with TemporaryDirectory() as scratch:
         write(Path(scratch), modules)
         for entry, found in tasks.items():
@@ -73,13 +71,6 @@ def prepare(
     return tasks, notes
 
 
-def answered_in(file: Path) -> set[str]:
-    """Return the names of the file's exercises. Its helpers have no decorator."""
-    tree = syntax(file.read_bytes())
-    nodes = ast.walk(tree) if tree else []
-    return {n.name for n in nodes if isinstance(n, ast.FunctionDef) and n.decorator_list}
-
-
 def add(page: BeautifulSoup, entry: Entry, tasks: dict[Entry, list[Task]]) -> None:
     """Mark the page's exercises for practice.js, and tell it of the other pages' exercises."""
     if not tasks:
@@ -102,9 +93,9 @@ def add(page: BeautifulSoup, entry: Entry, tasks: dict[Entry, list[Task]]) -> No
     about.string = json.dumps({"notebook": entry.notebook, "lessons": lessons}).replace(
         "<", r"\u003c"
     )
+    (body,) = page.select("body")
+    body.extend([about, BeautifulSoup(SCRIPT, "html.parser")])  # Every page's contents need these.
     if page.select("[data-task]"):
         page.select("p.notebook")[0].insert(0, "The exercises are checked on this page. ")
-    editor = EDITOR.replace("<a download>", f'<a href="{quote(entry.notebook)}" download>')
-    (body,) = page.select("body")
-    body.append(about)
-    body.append(BeautifulSoup(editor, "html.parser"))
+        editor = EDITOR.replace("<a download>", f'<a href="{quote(entry.notebook)}" download>')
+        body.append(BeautifulSoup(editor, "html.parser"))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from ...cells import syntax, tags
+from ...cells import checked, syntax, tags
 from ...mentions import as_python
 from ..pages import is_shown
 from .judge import definitions
@@ -41,7 +41,7 @@ def find(notebook: NotebookNode) -> list[Task]:
             continue
         if "exercise" in tags(cell) and is_shown(cell):
             starter = CHECKS.sub("", code, count=1)
-            names = checked(code)
+            names = functions_to_check(code)
             name = ", ".join(names)
             if names and (earlier := sum(task.names == names for task in tasks)):
                 name += f" ({earlier + 1})"
@@ -52,9 +52,9 @@ def find(notebook: NotebookNode) -> list[Task]:
     return tasks
 
 
-def checked(code: str) -> list[str]:
+def functions_to_check(code: str) -> list[str]:
     """Name the functions that a cell gives to check, or else, as for nbgrader, its last one."""
-    names = re.findall(r"\bcheck\((\w+)\)", code) or re.findall(r"(?m)^def (\w+)", code)[-1:]
+    names = checked(code) or re.findall(r"(?m)^def (\w+)", code)[-1:]
     return list(dict.fromkeys(names))
 
 
