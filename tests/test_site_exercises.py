@@ -337,14 +337,15 @@ def test_the_editor_indents_and_lets_tab_go(visit):
         expect(page.get_by_role("button", name="Check").first).to_be_focused()
 
 
-def test_answers_of_format_1_are_read_and_go_into_the_notebook(visit, sites):
+@pytest.mark.parametrize("button", ["left", "middle", "right"])
+def test_answers_of_format_1_are_read_and_go_into_the_notebook(visit, sites, button):
     key = f'["regression-course","/course/","{DESCENT}.ipynb","mse_gradient"]'
     stored = json.dumps({"version": 1, "code": RIGHT, "passed": RIGHT})
     with visit(f"course/{DESCENT}") as page, visit("course/glossary") as other_tab:
         other_tab.evaluate("([key, value]) => localStorage.setItem(key, value)", [key, stored])
         expect(page.locator(".verdict[data-state=solved]")).to_have_count(1)
         with page.expect_download() as download:
-            page.get_by_role("link", name="the notebook for download").first.tap()
+            page.get_by_role("link", name="the notebook for download").first.click(button=button)
         assert download.value.suggested_filename == f"{DESCENT}.ipynb"
         mine = nbformat.read(download.value.path(), 4)
     nbformat.validate(mine)

@@ -99,10 +99,14 @@ function refresh() {
 tasks.forEach(bringToLife);
 showSolved();
 for (const news of ["storage", "pageshow"]) addEventListener(news, refresh); // from another tab, or after Back
-document.addEventListener("click", (event) => {
+
+// The link's own file has no answers, so "Save link as", a long press or a middle click must not take that.
+function downloadWithAnswers(event) {
+  if (event.type === "auxclick" && event.button !== 1) return;
   const link = event.target.closest("a[download]"), answered = tasks.filter(({ area, starter }) => area.value !== starter);
   if (!link || !answered.length || !decodeURIComponent(link.pathname).endsWith(`/${notebook}`)) return;
   event.preventDefault();
   const changes = answered.map(({ area, starter, ending }) => ({ cell: starter + ending, answer: area.value.trimEnd() + ending }));
   download(link, changes).catch(() => alert("The notebook could not be fetched. Check the connection, and try again."));
-});
+}
+for (const type of ["click", "auxclick", "contextmenu"]) document.addEventListener(type, downloadWithAnswers);
