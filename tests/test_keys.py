@@ -43,6 +43,12 @@ def shows(notebook, text):
     expect(notebook.figures.locator(".course-caption")).to_contain_text(f"{text} ")
 
 
+def test_a_long_label_is_shown_whole(notebook):
+    label = notebook.figures.locator(".widget-label").first
+    label.evaluate("label => label.textContent = 'size of the first step'")
+    assert label.evaluate("label => label.scrollWidth <= label.clientWidth")
+
+
 def test_passing_through_a_readout_does_not_round_its_value(notebook):
     notebook.figures.locator(".widget-readout").nth(NAMES.index("slope")).press("Tab")
     shows(notebook, "slope=0.125")
