@@ -21,12 +21,13 @@ SUM, MEAN, MAX = RENTS.sum().tolist(), RENTS.mean().round(1).tolist(), RENTS.max
 SD, MEDIAN = RENTS.std().round(1).tolist(), RENTS.median().tolist()
 
 
-def grouped(label, sizes=(10, 10, 10)):
+def grouped(label, sizes=(10, 10, 10), statistics=("sum",)):
     """Return the cases with a subtotal under each group, and no labels if `label` is None."""
     rows, start = [], 0
     for size in sizes:
-        total = RENTS[start : start + size].sum().tolist()
-        rows += [*CASES[start : start + size], [label, *total]]
+        totals = RENTS[start : start + size].agg(list(statistics)).round(1)
+        rows += CASES[start : start + size]
+        rows += [[label and label.format(name), *row] for name, *row in totals.itertuples()]
         start += size
     return [row[1:] for row in rows] if label is None else rows
 
@@ -92,6 +93,11 @@ STAY = {
     "a lost label beside the largest values": [*CASES, ["", *MAX]],
     "more cases under an empty row": [*CASES, [], ["north", *MEDIAN], ["south", 50, 2, 700]],
     "a category called average": [["average", *BARE[0]], *CASES, ["average", *MEAN]],
+    "average cases, in between": [
+        [["poor", "good", "average"][i % 3], [1, 3, 2][i % 3], *row[1:]]
+        for i, row in enumerate(BARE)
+    ],
+    "headings without numbers": [*CASES[:9], ["Total wrecks", *[""] * 3]] * 3 + CASES,
     "a lost label beside usual answers": [
         *[["a", i % 5, 4 - i % 5, 1] for i in range(30)],
         ["", 2, 2, 1],
@@ -127,6 +133,9 @@ ASK = {
     "a sum among ordinary cells": ([*CASES, ["north", SUM[0], 5, 1100]], [32]),
     "the same on top": ([["north", SUM[0], 5, 1100], *CASES], [2]),
     "bare subtotals": (grouped(None), [12, 23, 34]),
+    "each group's means": (grouped("north Average", statistics=["mean"]), [12, 23, 34]),
+    "each group's range": (grouped("{}", (15, 15), ["min", "max"]), [17, 18, 34, 35]),
+    "sums and means": (grouped("{}", (15, 15), ["sum", "mean"]), [17, 18, 34, 35]),
     "a person called Max who ties for the top": ([*CASES, ["Max", *MAX]], [32]),
     "a bare block": ([*BARE, SUM, MEAN, SD], [32, 33, 34]),
     "a third class": ([*ILL, np.mean(ILL, axis=0).round(2).tolist()], [32]),
@@ -144,6 +153,13 @@ def test_a_doubt_is_asked_about_and_either_answer_settles_it(save, name):
         load_table(path, "rent")
     assert len(read_table(path, skip=doubtful)) == 30
     assert len(read_table(path, all_rows=True)) == 30 + len(doubtful)
+
+
+def test_subtotals_in_a_long_table_are_asked_about(save):
+    path = save([*CASES, ["Subtotal", *SUM]] * 200)
+    subtotals = list(range(32, 6202, 31))
+    with pytest.raises(ValueError, match=re.escape(f"skip={subtotals}")):
+        read_table(path)
 
 
 def test_cases_under_a_total_are_not_offered_for_skipping(save):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -27,6 +28,8 @@ def summary_rows(table: pd.DataFrame, values: Array, empty: list[int]) -> list[i
     rows, used = table.index.to_numpy(), np.isfinite(values).any(axis=1)
     text = table.select_dtypes(exclude="number").astype(object).to_numpy(na_value="")
     found = _subtotals(rows, np.nan_to_num(values), text, empty) if len(rows) <= REPORT else []
+    if not found:
+        _ask_about_groups(rows, values, text)
     for step in (1, -1):  # The top of the table is the end of the table turned upside down.
         rest = used & ~np.isin(rows, found)
         i = slice(None, None, step) if rest.all() else np.flatnonzero(rest)[::step]  # saves a copy
@@ -34,49 +37,86 @@ def summary_rows(table: pd.DataFrame, values: Array, empty: list[int]) -> list[i
     return sorted(found)
 
 
+class _Look:
+    """How a row differs from the cases, to the eye. `usual` has their text, column by column."""
+
+    def __init__(self, cells: np.ndarray, usual: list[set[str]], gap: bool) -> None:
+        new = [cell for cell, seen in zip(cells, usual, strict=True) if cell not in seen]
+        self.words, self.blank, self.gap = " ".join(new), "" in new, gap
+        self.labels = sum(cell not in ("", *new) for cell in cells)  # such as the cases have
+        self.named = bool(NAME.search(self.words))
+        self.apart = self.named or self.blank or gap
+
+
 def _at_the_end(rows: np.ndarray, values: Array, text: np.ndarray, gap: np.ndarray) -> list[int]:
-    """A row stands apart by a name or a blank that the cases lack, or by a gap above it."""
+    """Try each of the last rows as the first of a block of statistics, and return that block."""
     ends = range(max(len(rows) - END, len(rows) // 2 + 1), len(rows))
     usual = [set(column) for column in text[: ends.start].T]
-    new = {i: [cell for j, cell in enumerate(text[i]) if cell not in usual[j]] for i in ends}
-    named = {i: any(map(NAME.search, new[i])) for i in ends}
-    apart = [i for i in ends if named[i] or "" in new[i] or gap[i]]
+    looks = {i: _Look(text[i], usual, gap[i]) for i in ends}
     largest = np.fmax.reduce(values[: ends.start], initial=0)
-    towers = {i: values[i] > 2 * largest for i in ends}
-    for i in [i for i in ends if i in apart or towers[i].any() or i == ends[-1]]:
-        kinds = {j: _statistics(values[j], values[:i]) for j in range(i, len(rows))}
-        block = rows[i : 1 + max(j for j in kinds if j == i or j in apart or kinds[j])]
-        # A case may well hold the median, or the mean of few values: those need their own name.
-        unseen = np.isfinite(values[i]) & (values[i] != values[:i]).all(axis=0)
-        labels = sum(cell not in ("", *new[i]) for cell in text[i])  # such as the cases have
-        agrees = any(re.search(rf"(?i)\b({kind})\b", " ".join(new[i])) for kind in kinds[i])
-        agrees |= unseen.any() and not labels and (SUM in kinds[i] or MEAN in kinds[i])
-        if i in apart and agrees and all(kinds.values()) and (unseen.any() or len(block) > 1):
+    for i, look in looks.items():
+        row, above, is_last = values[i], values[:i], i == ends[-1]
+        towers = row > 2 * largest
+        if not (look.apart or towers.any() or is_last):
+            continue
+        kinds = {j: _statistics(values[j], above) for j in range(i, len(rows))}
+        block = rows[i : 1 + max(j for j in kinds if j == i or looks[j].apart or kinds[j])]
+
+        # Signs. A case may well hold the median, or the mean of few values: those need their name.
+        unseen = np.isfinite(row) & (row != above).all(axis=0)
+        needs_no_name = unseen.any() and not look.labels and (SUM in kinds[i] or MEAN in kinds[i])
+        agrees = look.apart and (needs_no_name or _names_one(look.words, kinds[i]))
+        if agrees and all(kinds.values()) and (unseen.any() or len(block) > 1):
             return block.tolist()
-        two_signs = named[i] and ("" in new[i] or towers[i].any())
-        if (i in apart and agrees) or two_signs or (gap[i] and any(named[j] for j in kinds)):
+        two_signs = look.named and (look.blank or towers.any())
+        if agrees or two_signs or (look.gap and any(looks[j].named for j in kinds)):
             raise _doubt(block, "look like statistics, but could be cases")
-        sums = _sums(values[i], values[:i])
-        total = np.sum(sums & towers[i]) > np.sum(np.isfinite(values[i]) & ~towers[i]) + labels
-        if total and i == ends[-1]:
+
+        # Numbers alone. A grand total has more towering sums than ordinary cells.
+        sums = _sums(row, above)
+        is_total = np.sum(sums & towers) > np.sum(np.isfinite(row) & ~towers) + look.labels
+        if is_total and is_last:
             return block.tolist()
-        if total or (sums.any() and i == ends[-1]):
+        if is_total or (sums.any() and is_last):
             raise _doubt(block, "hold the sum of a column, but may be cases")
-        if MEAN in kinds[i] and i > 5 and any(pd.DataFrame(values[:i, unseen]).nunique() == 2):
+        if MEAN in kinds[i] and i > 5 and any(pd.DataFrame(above[:, unseen]).nunique() == 2):
             raise _doubt(block, "hold the means, which give a column of two values a third")
     return []
 
 
 def _subtotals(rows: np.ndarray, values: Array, text: np.ndarray, empty: list[int]) -> list[int]:
     """Return the rows that share a sign, and each sum up the group above it."""
-    named = [[bool(NAME.search(cell)) for cell in column] for column in text.T]
-    for marked in map(np.flatnonzero, [*named, *(text == "").T, np.isin(rows - 1, empty)]):
+    gaps = map(np.flatnonzero, [*(text == "").T, np.isin(rows - 1, empty)])
+    for marked in [*map(_named, text.T), *gaps]:
         if len(found := _chain(values, marked, columns=1)) > max(1, len(marked) / 2):
             return rows[found].tolist()
     found = _chain(values, np.arange(len(rows)), columns=max(2, values.shape[1] // 2 + 1))
     if len(found) > 1:
         raise _doubt(rows[found], "have no label, but sum up the rows above like subtotals")
     return []
+
+
+def _ask_about_groups(rows: np.ndarray, values: Array, text: np.ndarray) -> None:
+    """Ask about a column's named rows, if the first few are what they say of the rows between."""
+    for column in text.T:
+        marked = _named(column[:REPORT])
+        groups = [(top + 1, i) for top, i in pairwise([-1, *marked]) if i - top > 2][:END]
+        agree = [
+            np.isfinite(values[i]).any()
+            and _names_one(column[i], _statistics(values[i], values[top:i]))
+            for top, i in groups
+        ]
+        if sum(agree) > max(1, 0.7 * len(groups)):
+            raise _doubt(rows[_named(column)], "look like statistics of the groups above them")
+
+
+def _named(column: np.ndarray) -> np.ndarray:
+    names = set(filter(NAME.search, set(column)))
+    return np.flatnonzero([cell in names for cell in column])
+
+
+def _names_one(words: str, kinds: list[str]) -> bool:
+    return any(re.search(rf"(?i)\b({kind})\b", words) for kind in kinds)
 
 
 def _chain(values: Array, candidates: np.ndarray, columns: int) -> list[int]:
