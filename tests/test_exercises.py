@@ -111,7 +111,7 @@ def test_each_known_mistake_gets_its_own_message(name):
     for message, mistake in EXERCISES[name].mistakes.items():
 
         def attempt(*arguments, mistake=mistake):
-            return mistake(*arguments)
+            return EXERCISES[name].make(mistake, arguments)
 
         attempt.__name__ = name
         assert check(attempt).message == f"Not yet. {message}"
@@ -290,3 +290,18 @@ def test_an_array_of_words_is_shown_whole(own_exercises):
         return len(set(column))
 
     assert str(words) in verdict("def kinds(column): return 0").message
+
+
+def test_a_mistake_may_be_the_solution_with_other_arguments(own_exercises):
+    @exercise(
+        lambda rng, size: (rng.normal(size=3 + size), 3.0 + size),
+        {"Use ddof=1.": {"ddof": 0}, "The unit is ignored.": {"unit": 1}},
+    )
+    def spread(a, unit, ddof=1):
+        return a.std(ddof=ddof) / unit
+
+    answer = "def spread(a, unit): return "
+    assert verdict(answer + "pd.Series(a).std() / unit")
+    assert verdict(answer + "a.std() / unit").message == "Not yet. Use ddof=1."
+    assert verdict(answer + "a.std(ddof=1)").message == "Not yet. The unit is ignored."
+    assert "unit = 3\nExpected" in verdict(answer + "a.std()").message

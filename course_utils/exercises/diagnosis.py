@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .registry import Case, Exercise, Function
+from .registry import Exercise, Function
 from .values import as_numbers, same, text
 
 BROADCAST = (
@@ -15,13 +15,15 @@ BROADCAST = (
 )
 
 
-def known_mistake(exercise: Exercise, names: list[str], results: list[Any]) -> str:
+def known_mistake(exercise: Exercise, results: list[Any]) -> str:
     """Return the message of a mistake that gives these results in every case, or else nothing."""
-    common = _common_mistakes(exercise.solution, names[0] if names else "")
+    first = next(iter(exercise.by_name(exercise.cases[0])), "")
+    common = _common_mistakes(exercise.solution, first)
     for message, mistake in [*exercise.mistakes.items(), *common.items()]:
         pairs = zip(exercise.cases, results, strict=True)
-        if all(_gives(mistake, case, result) for case, result in pairs):
-            return message
+        with suppress(Exception):  # the student's code ran, so a mistake that fails is not theirs
+            if all(same(result, exercise.make(mistake, deepcopy(case))) for case, result in pairs):
+                return message
     return ""
 
 
@@ -46,12 +48,6 @@ def show_difference(arguments: dict[str, Any], result: Any, expected: Any) -> st
             result, expected, where = got[row], wanted[row], f"The first wrong row is row {row}.\n"
     given = ", ".join(f"{name} = {text(value)}" for name, value in arguments.items())
     return f"With {given}\n{where}Expected: {text(expected)}\nCame back: {text(result)}{remark}"
-
-
-def _gives(mistake: Function, case: Case, result: Any) -> bool:
-    with suppress(Exception):  # the student's code ran, so a mistake that fails here is not theirs
-        return same(result, mistake(*deepcopy(case)))
-    return False
 
 
 def _common_mistakes(right: Function, first: str) -> dict[str, Function]:

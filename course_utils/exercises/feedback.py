@@ -1,6 +1,5 @@
 """Run a student's function, and say whether it is right."""
 
-import inspect
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
@@ -72,22 +71,21 @@ def _shortcut(function: Function, exercise: Exercise) -> str:
 
 def _find_fault(function: Function, exercise: Exercise) -> str:
     """Run the function on every case. Return what is wrong, or nothing."""
-    names = list(inspect.signature(exercise.solution).parameters)
     results = []
     for case in exercise.cases:
-        given = deepcopy(case)
+        arguments, given = exercise.by_name(case), deepcopy(case)
         try:
             result = function(*given)
         except BaseException as error:  # an interrupt or exit() too: the notebook must carry on
             return (
-                f"Your function did not finish.{_sizes_note(names, case)}\n"
+                f"Your function did not finish.{_sizes_note(arguments)}\n"
                 f"{describe(error)}{_globals_note(function)}"
             )
         if result is None or result is Ellipsis:
             if source.is_untouched(function, result):
                 return NOT_STARTED
             return "Nothing came back. End your function with `return` and the result."
-        for name, before, after in zip(names, case, given, strict=False):
+        for (name, before), after in zip(arguments.items(), given, strict=False):
             if _is_data(before) and not same(before, after):
                 return (
                     f"Your function changes its input `{name}`, so the caller's copy changes too. "
@@ -97,9 +95,9 @@ def _find_fault(function: Function, exercise: Exercise) -> str:
 
     for case, result, expected in zip(exercise.cases, results, exercise.expected, strict=True):
         if not _is_right(exercise, case, result, expected):
-            if message := known_mistake(exercise, names, results):
+            if message := known_mistake(exercise, results):
                 return f"Not yet. {message}"
-            difference = show_difference(dict(zip(names, case, strict=False)), result, expected)
+            difference = show_difference(exercise.by_name(case), result, expected)
             library = LASSO if source.tools(function) & {"Lasso", "ElasticNet"} else ""
             return f"Not yet. {difference}{library}{_globals_note(function)}"
     return ""
@@ -122,10 +120,10 @@ def _is_data(value: Any) -> bool:
     return isinstance(value, list | dict | set) or hasattr(value, "__array__")
 
 
-def _sizes_note(names: list[str], case: Case) -> str:
+def _sizes_note(arguments: dict[str, Any]) -> str:
     shapes = [
         f"{name} of shape {value.shape}"
-        for name, value in zip(names, case, strict=False)
+        for name, value in arguments.items()
         if getattr(value, "shape", ())
     ]
     return f" check tries several sizes, here {', '.join(shapes)}." if shapes else ""

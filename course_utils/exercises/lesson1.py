@@ -70,24 +70,18 @@ def _without_each_row(X: Array, y: Array) -> Array:
     return np.array([normal_equation(np.delete(X, i, 0), np.delete(y, i)) for i in range(len(y))])
 
 
-def _shifts(X: Array, y: Array) -> Array:
-    return _without_each_row(X, y) - normal_equation(X, y)
-
-
 @exercise(
     _one_feature,
     {
         "Those are the new slopes. From each, subtract the slope for all the rows.": (
             lambda X, y: _without_each_row(X, y)[:, 1]
         ),
-        "Those are the shifts of the intercept. Which entry of β is the slope?": (
-            lambda X, y: _shifts(X, y)[:, 0]
-        ),
-        "Those are the shifts of the whole of β. Keep the slope alone.": _shifts,
+        "Those are the shifts of the intercept. Which entry of β is the slope?": {"entry": 0},
+        "Those are the shifts of the whole of β. Keep the slope alone.": {"entry": slice(None)},
     },
 )
-def slope_shifts(X: Array, y: Array) -> Array:
-    return _shifts(X, y)[:, 1]
+def slope_shifts(X: Array, y: Array, entry: int | slice = 1) -> Array:
+    return (_without_each_row(X, y) - normal_equation(X, y))[:, entry]
 
 
 def _columns(rng: Generator, size: int) -> Case:
@@ -95,29 +89,17 @@ def _columns(rng: Generator, size: int) -> Case:
     return (X[:, ::-1].copy() if size == 3 else X,)  # the ones need not come first
 
 
-def _minus_projections(
-    X: Array, on_x: bool = False, of_x: bool = False, only_last: bool = False
-) -> Array:
-    """Run Gram–Schmidt. `on_x` and `only_last` are mistakes; `of_x` alone changes nothing."""
-    Q = X.copy()
-    for j in range(1, X.shape[1]):
-        for k in [j - 1] if only_last else range(j):
-            q, v = (X if on_x else Q)[:, k], (X if of_x else Q)[:, j]
-            Q[:, j] -= (q @ v) / (q @ q) * q
-    return Q
-
-
 @exercise(
     _columns,
     {
         "The projections are on the columns of X. Use those of Q, which are perpendicular.": (
-            lambda X: _minus_projections(X, on_x=True, of_x=True)
+            {"on_x": True, "of_x": True}
         ),
         "Projecting on the columns of X undoes the earlier steps. Project on those of Q.": (
-            lambda X: _minus_projections(X, on_x=True)
+            {"on_x": True}
         ),
         "Each column loses its projection on the one before. It must lose all the earlier ones.": (
-            lambda X: _minus_projections(X, only_last=True)
+            {"only_last": True}
         ),
         "The directions are right, but the columns are rescaled to length 1. Leave that out.": (
             lambda X: orthogonalise(X) / np.linalg.norm(orthogonalise(X), axis=0)
@@ -127,5 +109,13 @@ def _minus_projections(
         ),
     },
 )
-def orthogonalise(X: Array) -> Array:
-    return _minus_projections(X)
+def orthogonalise(
+    X: Array, on_x: bool = False, of_x: bool = False, only_last: bool = False
+) -> Array:
+    """Run Gram–Schmidt. `on_x` and `only_last` are mistakes; `of_x` alone changes nothing."""
+    Q = X.copy()
+    for j in range(1, X.shape[1]):
+        for k in [j - 1] if only_last else range(j):
+            q, v = (X if on_x else Q)[:, k], (X if of_x else Q)[:, j]
+            Q[:, j] -= (q @ v) / (q @ q) * q
+    return Q

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ..inputs import Array
-from ..solvers import normal_equation
+from ..solvers import batch_gd, normal_equation
 from .registry import Case, exercise
 from .shared import step_mistakes, table, table_and_beta
 
@@ -43,9 +43,7 @@ def stability_limit(X: Array) -> float:
     lambda rng, size: (*table(rng, size), 0.1 / (1 + size), [2, 3, 8, 20, 120][size]),
     {
         **step_mistakes(lambda *case: momentum_descent(*case)),
-        "That is plain descent. Does the velocity last from one epoch to the next?": (
-            lambda *case: momentum_descent(*case, keep=0)
-        ),
+        "That is plain descent. Does the velocity last from one epoch to the next?": {"keep": 0},
     },
 )
 def momentum_descent(X: Array, y: Array, eta: float, epochs: int, keep: float = 0.9) -> Array:
@@ -69,7 +67,7 @@ def _race(rng: Generator, size: int) -> Case:
     epochs = [0, 5, 40, 300][size - 1] * int(rng.integers(1, 6))
     eta = float(f"{stability_limit(X) * 10 / (20 + epochs):.2g}")  # a long race has short steps
     best = normal_equation(X, y)
-    beta = momentum_descent(X, y, eta, epochs, keep=0)[-1]
+    beta = batch_gd(X, y, eta, epochs)[-1]
     return X, y, eta, float(f"{1.1 * _excess(X, best, beta):.3g}")
 
 

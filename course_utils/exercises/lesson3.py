@@ -1,6 +1,5 @@
 """The exercises of lesson 3: stochastic gradient descent."""
 
-from functools import partial
 from math import ceil
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ..inputs import Array
-from .registry import Case, Function, exercise
+from .registry import Case, Function, Mistake, exercise
 from .shared import step_mistakes, table, table_and_beta
 
 
@@ -35,7 +34,69 @@ def row_gradient(x: Array, target: float, beta: Array) -> Array:
     return 2 * x * (x @ beta - target)
 
 
-def _descend(
+def _loop_mistakes(right: Function) -> dict[str, Mistake]:
+    """Return the slips that one row at a time and mini-batches have in common."""
+    return step_mistakes(right) | {
+        "The schedule restarts in each epoch. The count t must run on from one to the next.": (
+            {"clock": lambda t, updates: t % updates}
+        ),
+        "t counts epochs here, but it should count every update.": (
+            {"clock": lambda t, updates: t // updates}
+        ),
+        "The schedule is one update ahead. The first update has t = 0.": (
+            {"clock": lambda t, updates: t + 1}
+        ),
+        "The step size never shrinks. Is the schedule there, and does t grow?": (
+            {"clock": lambda t, updates: 0}
+        ),
+        "Every update is recorded. Keep the start, and then β at the end of each epoch.": (
+            {"every_update": True}
+        ),
+    }
+
+
+@exercise(
+    lambda rng, size: (*table(rng, size), 0.1 / (1 + size), 2 + size, 2 + 5 * size),
+    _loop_mistakes(lambda *case: cyclic_sgd(*case)),
+)
+def cyclic_sgd(X: Array, y: Array, eta: float, epochs: int, decay: float, **slip: Any) -> Array:
+    return minibatch_sgd(X, y, eta, epochs, 1, decay, None, **slip)
+
+
+def _batches(rng: Generator, size: int) -> Case:
+    """Return settings with batches of one row, a few, all, and more than the table has."""
+    X, y = table(rng, size)
+    b = 2 if size == 0 else int(rng.choice([1, 2, 3, 4, 5, len(y), len(y) + 2]))
+    return X, y, 0.1 / (1 + size), 2 + size, b, 2 + 5 * size, int(rng.integers(1, 100))
+
+
+@exercise(
+    _batches,
+    {
+        **_loop_mistakes(lambda *case: minibatch_sgd(*case)),
+        "The rows' gradients are added up. Take their mean.": (
+            lambda X, y, eta, epochs, b, *rest: minibatch_sgd(X, y, eta * b, epochs, b, *rest)
+        ),
+        "The gradient is divided by m, but a batch has only b rows.": (
+            lambda X, y, eta, epochs, b, *rest: minibatch_sgd(
+                X, y, eta * b / len(y), epochs, b, *rest
+            )
+        ),
+        "An epoch is one update short: m/b is rounded down. Round it up.": {"rounding": int},
+        "Where b divides m, an epoch is one update too long. Rounding up is not adding 1.": (
+            {"rounding": lambda ratio: int(ratio) + 1}
+        ),
+        "An epoch has a single update here. It needs enough of them to read m rows.": (
+            {"rounding": lambda ratio: 1}
+        ),
+        "t counts rows here, but it should count updates: one for each batch.": (
+            lambda X, y, eta, epochs, b, decay, s: minibatch_sgd(X, y, eta, epochs, b, decay / b, s)
+        ),
+        "The rows are drawn with the seed 0. Use the seed that is passed in.": {"seed": 0},
+    },
+    ready_made=["sgd", "SGDRegressor"],
+)
+def minibatch_sgd(
     X: Array,
     y: Array,
     eta: float,
@@ -55,76 +116,6 @@ def _descend(
         gradient = 2 / b * X[rows].T @ (X[rows] @ betas[-1] - y[rows])
         betas.append(betas[-1] - eta / (1 + clock(t, updates) / decay) * gradient)
     return np.array(betas if every_update else [betas[k * updates] for k in range(epochs + 1)])
-
-
-def _loop_mistakes(right: Function) -> dict[str, Function]:
-    """Return the slips that one row at a time and mini-batches have in common."""
-    return step_mistakes(right) | {
-        "The schedule restarts in each epoch. The count t must run on from one to the next.": (
-            partial(right, clock=lambda t, updates: t % updates)
-        ),
-        "t counts epochs here, but it should count every update.": (
-            partial(right, clock=lambda t, updates: t // updates)
-        ),
-        "The schedule is one update ahead. The first update has t = 0.": (
-            partial(right, clock=lambda t, updates: t + 1)
-        ),
-        "The step size never shrinks. Is the schedule there, and does t grow?": (
-            partial(right, clock=lambda t, updates: 0)
-        ),
-        "Every update is recorded. Keep the start, and then β at the end of each epoch.": (
-            partial(right, every_update=True)
-        ),
-    }
-
-
-@exercise(
-    lambda rng, size: (*table(rng, size), 0.1 / (1 + size), 2 + size, 2 + 5 * size),
-    _loop_mistakes(lambda *case, **slip: cyclic_sgd(*case, **slip)),
-)
-def cyclic_sgd(X: Array, y: Array, eta: float, epochs: int, decay: float, **slip: Any) -> Array:
-    return _descend(X, y, eta, epochs, 1, decay, None, **slip)
-
-
-def _batches(rng: Generator, size: int) -> Case:
-    """Return settings with batches of one row, a few, all, and more than the table has."""
-    X, y = table(rng, size)
-    b = 2 if size == 0 else int(rng.choice([1, 2, 3, 4, 5, len(y), len(y) + 2]))
-    return X, y, 0.1 / (1 + size), 2 + size, b, 2 + 5 * size, int(rng.integers(1, 100))
-
-
-@exercise(
-    _batches,
-    {
-        **_loop_mistakes(_descend),
-        "The rows' gradients are added up. Take their mean.": (
-            lambda X, y, eta, epochs, b, *rest: _descend(X, y, eta * b, epochs, b, *rest)
-        ),
-        "The gradient is divided by m, but a batch has only b rows.": (
-            lambda X, y, eta, epochs, b, *rest: _descend(X, y, eta * b / len(y), epochs, b, *rest)
-        ),
-        "An epoch is one update short: m/b is rounded down. Round it up.": (
-            partial(_descend, rounding=int)
-        ),
-        "Where b divides m, an epoch is one update too long. Rounding up is not adding 1.": (
-            partial(_descend, rounding=lambda ratio: int(ratio) + 1)
-        ),
-        "An epoch has a single update here. It needs enough of them to read m rows.": (
-            partial(_descend, rounding=lambda ratio: 1)
-        ),
-        "t counts rows here, but it should count updates: one for each batch.": (
-            lambda X, y, eta, epochs, b, decay, s: _descend(X, y, eta, epochs, b, decay / b, s)
-        ),
-        "The rows are drawn with the seed 0. Use the seed that is passed in.": (
-            lambda X, y, eta, epochs, b, decay, seed: _descend(X, y, eta, epochs, b, decay, 0)
-        ),
-    },
-    ready_made=["sgd", "SGDRegressor"],
-)
-def minibatch_sgd(
-    X: Array, y: Array, eta: float, epochs: int, b: int, decay: float = 500, seed: int = 0
-) -> Array:
-    return _descend(X, y, eta, epochs, b, decay, seed)
 
 
 def _jittery_path(rng: Generator, size: int) -> Case:

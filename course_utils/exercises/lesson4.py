@@ -1,7 +1,5 @@
 """The exercises of lesson 4: ridge, the lasso and the choice of λ."""
 
-from functools import partial
-
 import numpy as np
 from numpy.linalg import norm
 from numpy.random import Generator
@@ -54,7 +52,7 @@ def _solve_with(X: Array, y: Array, extra: Array | float) -> Array:
             lambda X, y, lam: ridge_solution(X, y, lam / 2)
         ),
         "λ is added to every entry of XᵀX, but it belongs on the diagonal.": _solve_with,
-        "That is least squares: λ has no effect.": lambda X, y, lam: ridge_solution(X, y, 0),
+        "That is least squares: λ has no effect.": {"lam": 0},
     },
     ready_made=PENALISED,
 )
@@ -93,7 +91,50 @@ def _folds(rng: Generator, size: int) -> Case:
     return X, y, lams, np.array_split(rng.permutation(rows), count)
 
 
-def _rounds(
+@exercise(
+    _folds,
+    {
+        "The fit sees all the rows, so the fold that scores it is not held out.": (
+            {"fit_on": "all"}
+        ),
+        "That is training error: the rows that were fitted also do the scoring.": (
+            {"score_on": "rest"}
+        ),
+        "The score is taken on all the rows. Only the fold that was held out may score.": (
+            {"score_on": "all"}
+        ),
+        "The two parts are swapped. Fit on the other rows, and score on the fold.": (
+            {"fit_on": "fold", "score_on": "rest"}
+        ),
+        "A fold holds row numbers, not True and False, so ~ does not give the other rows.": (
+            {"fit_on": "~"}
+        ),
+        "The table is transposed. It needs a row for each λ, and a column for each fold.": (
+            lambda *case: validation_errors(*case).T
+        ),
+        "The folds are averaged already. Keep a column for each.": (
+            lambda *case: validation_errors(*case).mean(axis=1)
+        ),
+        "The squared errors are added up. Take their mean over the fold.": (
+            lambda X, y, lams, folds: (
+                validation_errors(X, y, lams, folds) * [len(fold) for fold in folds]
+            )
+        ),
+        "That is the root of the MSE. Leave it squared.": (
+            lambda *case: np.sqrt(validation_errors(*case))
+        ),
+        "That is ridge. The fits should be those of the lasso.": {"solver": ridge},
+        SCALE: {"solver": lambda X, y, lam: lasso(X, y, lam * len(y))},
+        "λ₁ is divided by the number of rows. Unlike `Lasso`, our `lasso` takes it as it is.": (
+            {"solver": lambda X, y, lam: lasso(X, y, lam / len(y))}
+        ),
+        "λ₁ is divided by m. Unlike `Lasso`, our `lasso` takes it as it is.": (
+            lambda X, y, lams, folds: validation_errors(X, y, lams / len(y), folds)
+        ),
+    },
+    ready_made=["LassoCV", "GridSearchCV", "cross_val_score", "validation_curve"],
+)
+def validation_errors(
     X: Array,
     y: Array,
     lams: Array,
@@ -110,49 +151,6 @@ def _rounds(
         for i, lam in enumerate(lams):
             errors[i, k] = np.mean((X[score] @ solver(X[fit], y[fit], lam) - y[score]) ** 2)
     return errors
-
-
-@exercise(
-    _folds,
-    {
-        "The fit sees all the rows, so the fold that scores it is not held out.": (
-            partial(_rounds, fit_on="all")
-        ),
-        "That is training error: the rows that were fitted also do the scoring.": (
-            partial(_rounds, score_on="rest")
-        ),
-        "The score is taken on all the rows. Only the fold that was held out may score.": (
-            partial(_rounds, score_on="all")
-        ),
-        "The two parts are swapped. Fit on the other rows, and score on the fold.": (
-            partial(_rounds, fit_on="fold", score_on="rest")
-        ),
-        "A fold holds row numbers, not True and False, so ~ does not give the other rows.": (
-            partial(_rounds, fit_on="~")
-        ),
-        "The table is transposed. It needs a row for each λ, and a column for each fold.": (
-            lambda *case: _rounds(*case).T
-        ),
-        "The folds are averaged already. Keep a column for each.": (
-            lambda *case: _rounds(*case).mean(axis=1)
-        ),
-        "The squared errors are added up. Take their mean over the fold.": (
-            lambda X, y, lams, folds: _rounds(X, y, lams, folds) * [len(fold) for fold in folds]
-        ),
-        "That is the root of the MSE. Leave it squared.": lambda *case: np.sqrt(_rounds(*case)),
-        "That is ridge. The fits should be those of the lasso.": partial(_rounds, solver=ridge),
-        SCALE: partial(_rounds, solver=lambda X, y, lam: lasso(X, y, lam * len(y))),
-        "λ₁ is divided by the number of rows. Unlike `Lasso`, our `lasso` takes it as it is.": (
-            partial(_rounds, solver=lambda X, y, lam: lasso(X, y, lam / len(y)))
-        ),
-        "λ₁ is divided by m. Unlike `Lasso`, our `lasso` takes it as it is.": (
-            lambda X, y, lams, folds: _rounds(X, y, lams / len(y), folds)
-        ),
-    },
-    ready_made=["LassoCV", "GridSearchCV", "cross_val_score", "validation_curve"],
-)
-def validation_errors(X: Array, y: Array, lams: Array, folds: list[NDArray]) -> Array:
-    return _rounds(X, y, lams, folds)
 
 
 def _fold_errors(rng: Generator, size: int) -> Case:
@@ -176,10 +174,6 @@ def _bar(errors: Array, margin: Function = _standard_error) -> float:
     return best.mean() + margin(best)
 
 
-def _largest_within(lams: Array, errors: Array, margin: Function = _standard_error) -> float:
-    return lams[errors.mean(axis=1) <= _bar(errors, margin)].max()
-
-
 def _with_own_margins(lams: Array, errors: Array) -> float:
     means = errors.mean(axis=1)
     return lams[means <= means.min() + _standard_error(errors)].max()
@@ -198,24 +192,38 @@ def _with_own_margins(lams: Array, errors: Array) -> float:
             lambda lams, errors: lams[np.abs(errors.mean(axis=1) - _bar(errors)).argmin()]
         ),
         "The margin is a standard deviation. Divide it by the square root of the folds' number.": (
-            partial(_largest_within, margin=lambda folds: folds.std(ddof=1))
+            {"margin": lambda folds: folds.std(ddof=1)}
         ),
         "The margin is a little small: np.std needs ddof=1.": (
-            partial(_largest_within, margin=lambda folds: folds.std() / np.sqrt(len(folds)))
+            {"margin": lambda folds: folds.std() / np.sqrt(len(folds))}
         ),
         "That is right for five folds only. Count the columns of `errors`.": (
-            partial(_largest_within, margin=lambda folds: folds.std(ddof=1) / np.sqrt(5))
+            {"margin": lambda folds: folds.std(ddof=1) / np.sqrt(5)}
         ),
         "Each λ gets a margin of its own. Take one margin, from the best λ's folds.": (
             _with_own_margins
         ),
     },
 )
-def one_standard_error(lams: Array, errors: Array) -> float:
-    return _largest_within(lams, errors)
+def one_standard_error(lams: Array, errors: Array, margin: Function = _standard_error) -> float:
+    return lams[errors.mean(axis=1) <= _bar(errors, margin)].max()
 
 
-def _descend(X: Array, y: Array, lam: float, epochs: int, slip: str = "") -> Array:
+@exercise(
+    lambda rng, size: (*table(rng, size), [2.0, 0.5, 7.0, 0.0, 40.0][size], 2 + 2 * size**3),
+    {
+        **path_mistakes(lambda *case: ridge_descent(*case)),
+        INTERCEPT: {"slip": "intercept"},
+        "The step ignores the penalty, which adds curvature too.": {"slip": "step"},
+        "The intercept should start at the mean of y.": {"slip": "start"},
+        "The squared error has lesson 2's 2/m. This loss is half a sum, and has none.": (
+            lambda X, y, lam, epochs: ridge_descent(X, y, lam * len(y) / 2, epochs)
+        ),
+        SCALE: lambda X, y, lam, epochs: ridge_descent(X, y, lam * len(y), epochs),
+    },
+    ready_made=PENALISED,
+)
+def ridge_descent(X: Array, y: Array, lam: float, epochs: int, slip: str = "") -> Array:
     D = np.eye(X.shape[1])
     D[0, 0] = 1 if slip == "intercept" else 0
     hessian = X.T @ X + lam * D
@@ -225,21 +233,3 @@ def _descend(X: Array, y: Array, lam: float, epochs: int, slip: str = "") -> Arr
     for k in range(epochs):
         path[k + 1] = path[k] - eta * (hessian @ path[k] - X.T @ y)
     return path
-
-
-@exercise(
-    lambda rng, size: (*table(rng, size), [2.0, 0.5, 7.0, 0.0, 40.0][size], 2 + 2 * size**3),
-    {
-        **path_mistakes(_descend),
-        INTERCEPT: partial(_descend, slip="intercept"),
-        "The step ignores the penalty, which adds curvature too.": partial(_descend, slip="step"),
-        "The intercept should start at the mean of y.": partial(_descend, slip="start"),
-        "The squared error has lesson 2's 2/m. This loss is half a sum, and has none.": (
-            lambda X, y, lam, epochs: _descend(X, y, lam * len(y) / 2, epochs)
-        ),
-        SCALE: lambda X, y, lam, epochs: _descend(X, y, lam * len(y), epochs),
-    },
-    ready_made=PENALISED,
-)
-def ridge_descent(X: Array, y: Array, lam: float, epochs: int) -> Array:
-    return _descend(X, y, lam, epochs)

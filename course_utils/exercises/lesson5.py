@@ -1,6 +1,5 @@
 """The exercises of lesson 5: subgradients, the elastic net and classifying."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -46,65 +45,55 @@ def abs_subgradient(w: Array) -> Array:
     return np.sign(w)
 
 
-def _subgradient(
-    X: Array, y: Array, beta: Array, lam1: float, lam2: float, fit: float = 1
-) -> Array:
-    """Return the subgradient that takes sign(0) = 0. `fit` weights the squared error's term."""
-    w = spare_intercept(beta)
-    return fit * X.T @ (X @ beta - y) + lam1 * np.sign(w) + lam2 * w
-
-
-def _intercept_penalised(
-    X: Array, y: Array, beta: Array, lam1: float, lam2: float, by: tuple[str, ...] = ("λ₁", "λ₂")
-) -> Array:
-    g = _subgradient(X, y, beta, lam1, lam2)
-    if "λ₁" in by:
-        g[0] += lam1 * np.sign(beta[0])
-    if "λ₂" in by:
-        g[0] += lam2 * beta[0]
-    return g
-
-
 def _is_subgradient(g: Array, X: Array, y: Array, beta: Array, lam1: float, lam2: float) -> bool:
     room = np.where(beta == 0, lam1, 0)  # at a corner, any slope from −λ₁ to λ₁ will do
-    off = np.abs(g - _subgradient(X, y, beta, lam1, lam2))
+    off = np.abs(g - elastic_net_subgradient(X, y, beta, lam1, lam2))
     return bool(np.all(off <= spare_intercept(room) + 1e-6))
 
 
 @exercise(
     lambda rng, size: (*table_and_beta(rng, size), 3.0 + size, 2.0 + size / 2),
     {
-        INTERCEPT: _intercept_penalised,
-        "The intercept is penalised by λ₁, though not by λ₂.": (
-            partial(_intercept_penalised, by=("λ₁",))
-        ),
-        "The intercept is penalised by λ₂, though not by λ₁.": (
-            partial(_intercept_penalised, by=("λ₂",))
-        ),
+        INTERCEPT: {"on_intercept": "λ₁ and λ₂"},
+        "The intercept is penalised by λ₁, though not by λ₂.": {"on_intercept": "λ₁"},
+        "The intercept is penalised by λ₂, though not by λ₁.": {"on_intercept": "λ₂"},
         "Your choice of slope at zero is fine, but the intercept is penalised. Leave β₀ out.": (
             lambda X, y, beta, lam1, lam2: (
                 X.T @ (X @ beta - y) + lam1 * np.where(beta < 0, -1, 1) + lam2 * beta
             )
         ),
-        "The sign of the squared error's term is flipped.": partial(_subgradient, fit=-1),
-        "The squared error's term has a 2 too many: this loss has a ½ in front.": (
-            partial(_subgradient, fit=2)
-        ),
+        "The sign of the squared error's term is flipped.": {"fit": -1},
+        "The squared error's term has a 2 too many: this loss has a ½ in front.": {"fit": 2},
         "The λ₂ term has a 2 too many: the penalty has a ½ in front.": (
-            lambda X, y, beta, lam1, lam2: _subgradient(X, y, beta, lam1, 2 * lam2)
+            lambda X, y, beta, lam1, lam2: elastic_net_subgradient(X, y, beta, lam1, 2 * lam2)
         ),
         "That is the MSE's gradient, but this loss has no 2/m.": (
-            lambda X, y, beta, lam1, lam2: _subgradient(X, y, beta, lam1, lam2, fit=2 / len(y))
+            lambda X, y, beta, lam1, lam2: elastic_net_subgradient(
+                X, y, beta, lam1, lam2, fit=2 / len(y)
+            )
         ),
-        SCALE: lambda X, y, beta, lam1, lam2: _subgradient(X, y, beta, lam1, lam2, fit=1 / len(y)),
+        SCALE: lambda X, y, beta, lam1, lam2: elastic_net_subgradient(
+            X, y, beta, lam1, lam2, fit=1 / len(y)
+        ),
         "λ₁ and λ₂ have changed places.": (
-            lambda X, y, beta, lam1, lam2: _subgradient(X, y, beta, lam2, lam1)
+            lambda X, y, beta, lam1, lam2: elastic_net_subgradient(X, y, beta, lam2, lam1)
         ),
     },
     accepts=_is_subgradient,
 )
-def elastic_net_subgradient(X: Array, y: Array, beta: Array, lam1: float, lam2: float) -> Array:
-    return _subgradient(X, y, beta, lam1, lam2)
+def elastic_net_subgradient(
+    X: Array,
+    y: Array,
+    beta: Array,
+    lam1: float,
+    lam2: float,
+    fit: float = 1,
+    on_intercept: str = "",
+) -> Array:
+    """Return the subgradient that takes sign(0) = 0. `fit` weights the squared error's term."""
+    w1 = beta if "λ₁" in on_intercept else spare_intercept(beta)
+    w2 = beta if "λ₂" in on_intercept else spare_intercept(beta)
+    return fit * X.T @ (X @ beta - y) + lam1 * np.sign(w1) + lam2 * w2
 
 
 def _step_to_take(rng: Generator, size: int) -> Case:
@@ -124,10 +113,6 @@ def _step(beta: Array, g: Array, length: float) -> Array:
     return beta - length * g / np.linalg.norm(g)
 
 
-def _polyak(beta: Array, g: Array, gap: float, times: float = 1) -> Array:
-    return _step(beta, g, times * gap / np.linalg.norm(g)) if g.any() else beta
-
-
 @exercise(
     _step_to_take,
     {
@@ -135,7 +120,7 @@ def _polyak(beta: Array, g: Array, gap: float, times: float = 1) -> Array:
             lambda beta, g, gap: _step(beta, g, gap / np.linalg.norm(g))
         ),
         "A tiny g is taken for zero, and gets no step. Stay only if g is exactly zero.": (
-            lambda beta, g, gap: beta if np.allclose(g, 0) else _polyak(beta, g, gap)
+            lambda beta, g, gap: beta if np.allclose(g, 0) else polyak_step(beta, g, gap)
         ),
         "That is the length η. Take the step, and return the new β.": (
             lambda beta, g, gap: gap / np.linalg.norm(g)
@@ -143,20 +128,20 @@ def _polyak(beta: Array, g: Array, gap: float, times: float = 1) -> Array:
         "You stay put when g is zero, but otherwise return η. Return β after that step.": (
             lambda beta, g, gap: gap / np.linalg.norm(g) if g.any() else beta
         ),
-        "The step goes along g. It should go against it.": partial(_polyak, times=-1),
+        "The step goes along g. It should go against it.": {"times": -1},
         "That step is twice too long. It only gets the bound back to where it began.": (
-            partial(_polyak, times=2)
+            {"times": 2}
         ),
         "That step is half of the best one. Look at each 2 in the bound's derivative.": (
-            partial(_polyak, times=0.5)
+            {"times": 0.5}
         ),
         "The step's length is the gap itself. ‖g‖ comes in twice: in η, and in the direction.": (
-            lambda beta, g, gap: _polyak(beta, g, gap, times=float(np.linalg.norm(g)))
+            lambda beta, g, gap: polyak_step(beta, g, gap, times=float(np.linalg.norm(g)))
         ),
     },
 )
-def polyak_step(beta: Array, g: Array, gap: float) -> Array:
-    return _polyak(beta, g, gap)
+def polyak_step(beta: Array, g: Array, gap: float, times: float = 1) -> Array:
+    return _step(beta, g, times * gap / np.linalg.norm(g)) if g.any() else beta
 
 
 def _long_way(rng: Generator, size: int) -> Case:
@@ -171,21 +156,42 @@ def _long_way(rng: Generator, size: int) -> Case:
 def halving_descent(X: Array, y: Array, lam1: float, lam2: float, eta: float, epochs: int) -> Array:
     path = np.zeros((epochs + 1, X.shape[1]))
     for k in range(epochs):
-        g = _subgradient(X, y, path[k], lam1, lam2)
+        g = elastic_net_subgradient(X, y, path[k], lam1, lam2)
         path[k + 1] = _step(path[k], g, eta / 2 ** (k // 100))
     return path
 
 
-def _patient(*case: Any, slip: str = "") -> Array:
-    X, y, lam1, lam2, eta, epochs, patience = case
-
+@exercise(  # The runs are short, since rounding errors grow once the steps rattle.
+    lambda rng, size: (*table(rng, size), 1.0 + size, 2.5, 2.0, 4 + 5 * size, 1 + size % 3),
+    {
+        **path_mistakes(lambda *case: patient_descent(*case)),
+        "The loss that picks the best β lacks its penalties.": {"slip": "no penalty"},
+        "Count failures in a row: a new best clears them.": {"slip": "not in a row"},
+        "A step must beat the best β so far, not the last one.": {"slip": "previous"},
+        "You halve η, but do not go back to the best β.": {"slip": "stays"},
+        "You wait for one failure too many.": (
+            lambda *case: patient_descent(*case[:-1], case[-1] + 1)
+        ),
+    },
+)
+def patient_descent(
+    X: Array,
+    y: Array,
+    lam1: float,
+    lam2: float,
+    eta: float,
+    epochs: int,
+    patience: int,
+    slip: str = "",
+) -> Array:
     def loss(beta: Array) -> float:
         w = beta[1:] if slip != "no penalty" else np.zeros(1)
         return np.sum((y - X @ beta) ** 2) / 2 + lam1 * np.abs(w).sum() + lam2 / 2 * w @ w
 
-    best, failures, path = np.zeros(X.shape[1]), 0, [np.zeros(X.shape[1])]
+    path: list[Array] = [np.zeros(X.shape[1])]
+    best, failures = path[0], 0
     for _ in range(epochs):
-        beta = _step(path[-1], _subgradient(X, y, path[-1], lam1, lam2), eta)
+        beta = _step(path[-1], elastic_net_subgradient(X, y, path[-1], lam1, lam2), eta)
         if loss(beta) < loss(path[-1] if slip == "previous" else best):
             best, failures = beta, failures if slip == "not in a row" else 0
         else:
@@ -194,23 +200,6 @@ def _patient(*case: Any, slip: str = "") -> Array:
             beta, eta, failures = beta if slip == "stays" else best, eta / 2, 0
         path.append(beta)
     return np.array(path)
-
-
-@exercise(  # The runs are short, since rounding errors grow once the steps rattle.
-    lambda rng, size: (*table(rng, size), 1.0 + size, 2.5, 2.0, 4 + 5 * size, 1 + size % 3),
-    {
-        **path_mistakes(_patient),
-        "The loss that picks the best β lacks its penalties.": partial(_patient, slip="no penalty"),
-        "Count failures in a row: a new best clears them.": partial(_patient, slip="not in a row"),
-        "A step must beat the best β so far, not the last one.": partial(_patient, slip="previous"),
-        "You halve η, but do not go back to the best β.": partial(_patient, slip="stays"),
-        "You wait for one failure too many.": lambda *case: _patient(*case[:-1], case[-1] + 1),
-    },
-)
-def patient_descent(
-    X: Array, y: Array, lam1: float, lam2: float, eta: float, epochs: int, patience: int = 30
-) -> Array:
-    return _patient(X, y, lam1, lam2, eta, epochs, patience)
 
 
 def _scored(rng: Generator, size: int) -> Case:
@@ -227,9 +216,7 @@ def _scored(rng: Generator, size: int) -> Case:
     _scored,
     {
         "The two counts are in the wrong order.": lambda *case: count_errors(*case)[::-1],
-        "The threshold is stuck at 0.5. Use the argument.": (
-            lambda scores, y, threshold: count_errors(scores, y, 0.5)
-        ),
+        "The threshold is stuck at 0.5. Use the argument.": {"threshold": 0.5},
         "A score equal to the threshold is not above it, and so is called 0.": (
             lambda scores, y, threshold: count_errors(scores, y, threshold - 1e-9)
         ),

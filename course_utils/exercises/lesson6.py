@@ -1,7 +1,5 @@
 """The exercises of lesson 6: exact zeros."""
 
-from functools import partial
-
 import numpy as np
 from numpy.random import Generator
 
@@ -51,7 +49,33 @@ def _one_coefficient(rng: Generator, size: int) -> Case:
     return X, rng.choice([-1, 1]) * y, coefficients(rng, size), j, lam1, size - 0.5
 
 
-def _update(
+@exercise(
+    _one_coefficient,
+    {
+        INTERCEPT: {"slip": "intercept penalised"},
+        "That fits the residuals as they are. First put back what column j explains.": (
+            {"slip": "not put back"}
+        ),
+        "That is right only for a column of length 1. How sharply does the parabola curve?": (
+            {"slip": "unit columns"}
+        ),
+        "The intercept is right. For a feature, the divisor needs the column's squared length.": (
+            {"slip": "unit features"}
+        ),
+        "That is right only for a standardised column. These may have any scale.": (
+            {"slip": "standardised"}
+        ),
+        "You divide and then threshold by λ₁. In that order, the threshold must be divided too.": (
+            {"slip": "divided first"}
+        ),
+        "λ₂ is missing. It adds to the parabola's curvature.": {"lam2": 0},
+        "λ₁ is missing, so the result is never exactly zero.": {"lam1": 0},
+        "That is the change in the coefficient. Return its new value.": (
+            lambda X, y, beta, j, lam1, lam2: coordinate_update(X, y, beta, j, lam1, lam2) - beta[j]
+        ),
+    },
+)
+def coordinate_update(
     X: Array, y: Array, beta: Array, j: int, lam1: float, lam2: float, slip: str = ""
 ) -> float:
     if j == 0 and slip != "intercept penalised":
@@ -64,40 +88,6 @@ def _update(
     if slip == "divided first":
         return float(soft_threshold(column @ u / curvature, lam1))
     return float(soft_threshold(column @ u, lam1) / curvature)
-
-
-@exercise(
-    _one_coefficient,
-    {
-        INTERCEPT: partial(_update, slip="intercept penalised"),
-        "That fits the residuals as they are. First put back what column j explains.": (
-            partial(_update, slip="not put back")
-        ),
-        "That is right only for a column of length 1. How sharply does the parabola curve?": (
-            partial(_update, slip="unit columns")
-        ),
-        "The intercept is right. For a feature, the divisor needs the column's squared length.": (
-            partial(_update, slip="unit features")
-        ),
-        "That is right only for a standardised column. These may have any scale.": (
-            partial(_update, slip="standardised")
-        ),
-        "You divide and then threshold by λ₁. In that order, the threshold must be divided too.": (
-            partial(_update, slip="divided first")
-        ),
-        "λ₂ is missing. It adds to the parabola's curvature.": (
-            lambda X, y, beta, j, lam1, lam2: _update(X, y, beta, j, lam1, 0)
-        ),
-        "λ₁ is missing, so the result is never exactly zero.": (
-            lambda X, y, beta, j, lam1, lam2: _update(X, y, beta, j, 0, lam2)
-        ),
-        "That is the change in the coefficient. Return its new value.": (
-            lambda X, y, beta, j, lam1, lam2: _update(X, y, beta, j, lam1, lam2) - beta[j]
-        ),
-    },
-)
-def coordinate_update(X: Array, y: Array, beta: Array, j: int, lam1: float, lam2: float) -> float:
-    return _update(X, y, beta, j, lam1, lam2)
 
 
 def _near_optimum(rng: Generator, size: int) -> Case:
@@ -128,7 +118,35 @@ def _near_optimum(rng: Generator, size: int) -> Case:
     return X, y if size == 4 else y.round(2), beta, lam1, lam2
 
 
-def _worst(
+@exercise(
+    _near_optimum,
+    {
+        "A zero coefficient is allowed a pull of up to λ₁. Count only the excess over that.": (
+            {"at_zero": lambda pull, lam1: np.abs(pull)}
+        ),
+        "A zero coefficient can also be pulled too hard in the negative direction.": (
+            {"at_zero": lambda pull, lam1: pull - lam1}
+        ),
+        "The intercept's condition is left out: the residuals must add up to zero.": (
+            {"at_intercept": lambda total: 0}
+        ),
+        "The residuals' sum can miss on either side of zero. Take its absolute value.": (
+            {"at_intercept": lambda total: total}
+        ),
+        "The intercept's condition is on the sum of the residuals, not their mean.": (
+            lambda X, y, beta, lam1, lam2: worst_violation(
+                X, y, beta, lam1, lam2, at_intercept=lambda total: abs(total) / len(y)
+            )
+        ),
+        "A tiny coefficient is not a zero. Compare with 0 exactly.": {"tiny": 1e-8},
+        "The pull on a coefficient in use must have its sign, as well as the size λ₁.": (
+            {"in_use": lambda pull, friction: np.abs(np.abs(pull) - np.abs(friction))}
+        ),
+        "That adds up the misses. Return the largest.": {"combine": np.sum},
+        "The λ₂ term is missing from the pull.": {"lam2": 0},
+    },
+)
+def worst_violation(
     X: Array,
     y: Array,
     beta: Array,
@@ -146,40 +164,6 @@ def _worst(
     return float(combine(np.r_[at_intercept(r.sum()), misses].clip(0)))
 
 
-@exercise(
-    _near_optimum,
-    {
-        "A zero coefficient is allowed a pull of up to λ₁. Count only the excess over that.": (
-            partial(_worst, at_zero=lambda pull, lam1: np.abs(pull))
-        ),
-        "A zero coefficient can also be pulled too hard in the negative direction.": (
-            partial(_worst, at_zero=lambda pull, lam1: pull - lam1)
-        ),
-        "The intercept's condition is left out: the residuals must add up to zero.": (
-            partial(_worst, at_intercept=lambda total: 0)
-        ),
-        "The residuals' sum can miss on either side of zero. Take its absolute value.": (
-            partial(_worst, at_intercept=lambda total: total)
-        ),
-        "The intercept's condition is on the sum of the residuals, not their mean.": (
-            lambda X, y, beta, lam1, lam2: _worst(
-                X, y, beta, lam1, lam2, at_intercept=lambda total: abs(total) / len(y)
-            )
-        ),
-        "A tiny coefficient is not a zero. Compare with 0 exactly.": partial(_worst, tiny=1e-8),
-        "The pull on a coefficient in use must have its sign, as well as the size λ₁.": (
-            partial(_worst, in_use=lambda pull, friction: np.abs(np.abs(pull) - np.abs(friction)))
-        ),
-        "That adds up the misses. Return the largest.": partial(_worst, combine=np.sum),
-        "The λ₂ term is missing from the pull.": (
-            lambda X, y, beta, lam1, lam2: _worst(X, y, beta, lam1, 0)
-        ),
-    },
-)
-def worst_violation(X: Array, y: Array, beta: Array, lam1: float, lam2: float) -> float:
-    return _worst(X, y, beta, lam1, lam2)
-
-
 def _curvature_bound(X: Array, lam2: float) -> float:
     return lam2 + np.linalg.eigvalsh(X.T @ X).max()
 
@@ -189,7 +173,44 @@ def _exact_curvature(X: Array, lam2: float) -> float:
     return np.linalg.eigvalsh(X.T @ X + lam2 * D).max()
 
 
-def _fista(
+def _is_fista(path: Array, X: Array, y: Array, lam1: float, lam2: float, epochs: int) -> bool:
+    """η may come from the largest curvature itself, or from the lesson's bound on it."""
+    return any(
+        same(path, accelerated(X, y, lam1, lam2, epochs, curvature=curvature))
+        for curvature in (_curvature_bound, _exact_curvature)
+    )
+
+
+@exercise(
+    lambda rng, size: (*table(rng, size), 1.0 + size, 2.0 + size / 2, [3, 4, 6, 12, 50][size]),
+    {
+        **path_mistakes(lambda *case: accelerated(*case)),
+        INTERCEPT: {"slip": "intercept shrunk"},
+        "That is plain proximal gradient, with no momentum. Take each step from the point ahead.": (
+            {"momentum": lambda k: 0}
+        ),
+        "The count is one ahead: the first step has k = 0.": (
+            {"momentum": lambda k: (k + 1) / (k + 4)}
+        ),
+        "The step starts from v, but goes along β's gradient. Take the gradient at v too.": (
+            {"slip": "gradient at β"}
+        ),
+        "The gradient is taken at v, but the step starts from β. Take the step from v too.": (
+            {"slip": "step from β"}
+        ),
+        "The previous β is the β before the last step, and not the point v.": (
+            {"slip": "previous is v"}
+        ),
+        "The previous β stays at zero. Update it at every step.": {"slip": "previous stuck"},
+        "The threshold is λ₁, but it should be weighted by η, as the gradient is.": (
+            lambda X, y, lam1, lam2, epochs: accelerated(
+                X, y, lam1 * _curvature_bound(X, lam2), lam2, epochs
+            )
+        ),
+    },
+    accepts=_is_fista,
+)
+def accelerated(
     X: Array,
     y: Array,
     lam1: float,
@@ -213,46 +234,3 @@ def _fista(
         if slip != "intercept shrunk":
             path[k + 1, 0] = z[0]
     return path
-
-
-def _is_fista(path: Array, X: Array, y: Array, lam1: float, lam2: float, epochs: int) -> bool:
-    """η may come from the largest curvature itself, or from the lesson's bound on it."""
-    return any(
-        same(path, _fista(X, y, lam1, lam2, epochs, curvature=curvature))
-        for curvature in (_curvature_bound, _exact_curvature)
-    )
-
-
-@exercise(
-    lambda rng, size: (*table(rng, size), 1.0 + size, 2.0 + size / 2, [3, 4, 6, 12, 50][size]),
-    {
-        **path_mistakes(_fista),
-        INTERCEPT: partial(_fista, slip="intercept shrunk"),
-        "That is plain proximal gradient, with no momentum. Take each step from the point ahead.": (
-            partial(_fista, momentum=lambda k: 0)
-        ),
-        "The count is one ahead: the first step has k = 0.": (
-            partial(_fista, momentum=lambda k: (k + 1) / (k + 4))
-        ),
-        "The step starts from v, but goes along β's gradient. Take the gradient at v too.": (
-            partial(_fista, slip="gradient at β")
-        ),
-        "The gradient is taken at v, but the step starts from β. Take the step from v too.": (
-            partial(_fista, slip="step from β")
-        ),
-        "The previous β is the β before the last step, and not the point v.": (
-            partial(_fista, slip="previous is v")
-        ),
-        "The previous β stays at zero. Update it at every step.": (
-            partial(_fista, slip="previous stuck")
-        ),
-        "The threshold is λ₁, but it should be weighted by η, as the gradient is.": (
-            lambda X, y, lam1, lam2, epochs: _fista(
-                X, y, lam1 * _curvature_bound(X, lam2), lam2, epochs
-            )
-        ),
-    },
-    accepts=_is_fista,
-)
-def accelerated(X: Array, y: Array, lam1: float, lam2: float, epochs: int) -> Array:
-    return _fista(X, y, lam1, lam2, epochs)

@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from ..inputs import Array
 from ..solvers import normal_equation
-from .registry import Case, exercise
+from .registry import Case, Function, exercise
 from .shared import coefficients, table
 
 
@@ -28,16 +28,14 @@ def _with_gaps(rng: Generator, size: int) -> Case:
         "The test rows help to decide the filling. Learn it from the training rows alone.": (
             lambda train, test: fill_missing(np.r_[train, test], test)
         ),
-        "That fills in the mean. The exercise asks for the median.": (
-            lambda train, test: np.where(np.isnan(test), np.nanmean(train), test)
-        ),
+        "That fills in the mean. The exercise asks for the median.": {"middle": np.nanmean},
         "The gaps are still nan. Mind that `train` has gaps too, and that nan == nan is false.": (
             lambda train, test: test
         ),
     },
 )
-def fill_missing(train: Array, test: Array) -> Array:
-    return np.where(np.isnan(test), np.nanmedian(train), test)
+def fill_missing(train: Array, test: Array, middle: Function = np.nanmedian) -> Array:
+    return np.where(np.isnan(test), middle(train), test)
 
 
 def _text_columns(rng: Generator, size: int) -> Case:
@@ -119,11 +117,6 @@ def _with_held_out(rng: Generator, size: int) -> Case:
     return X, y, X_held[:held], y_held[:held] + 1
 
 
-def _held_out_mse(without: int, X: Array, y: Array, X_held: Array, y_held: Array) -> float:
-    beta = normal_equation(np.delete(X, without, 1), y)
-    return float(np.mean((np.delete(X_held, without, 1) @ beta - y_held) ** 2))
-
-
 def _without_refitting(X: Array, y: Array, X_held: Array, y_held: Array) -> list[float]:
     beta = normal_equation(X, y)
     residuals = X_held @ beta - y_held
@@ -142,13 +135,15 @@ def _without_refitting(X: Array, y: Array, X_held: Array, y_held: Array) -> list
         "Each error is a sum of squares, but the MSE is their mean over the held-out rows.": (
             lambda X, y, X_held, y_held: drop_one_errors(X, y, X_held, y_held) * len(y_held)
         ),
-        "The column of ones is dropped too. It is no feature, so start at column 1.": (
-            lambda X, *rest: [_held_out_mse(j, X, *rest) for j in range(X.shape[1])]
-        ),
+        "The column of ones is dropped too. It is no feature, so start at column 1.": {"first": 0},
         "The other coefficients keep their old values. Fit again without each column.": (
             _without_refitting
         ),
     },
 )
-def drop_one_errors(X: Array, y: Array, X_held: Array, y_held: Array) -> Array:
-    return np.array([_held_out_mse(j, X, y, X_held, y_held) for j in range(1, X.shape[1])])
+def drop_one_errors(X: Array, y: Array, X_held: Array, y_held: Array, first: int = 1) -> Array:
+    errors = []
+    for j in range(first, X.shape[1]):
+        beta = normal_equation(np.delete(X, j, 1), y)
+        errors.append(np.mean((np.delete(X_held, j, 1) @ beta - y_held) ** 2))
+    return np.array(errors)

@@ -1,7 +1,5 @@
 """The exercises of lesson 8: how sure we are."""
 
-from functools import partial
-
 import numpy as np
 from numpy.random import Generator
 
@@ -62,7 +60,20 @@ def _with_new_row(rng: Generator, size: int) -> Case:
     return *table(rng, size), np.r_[1, rng.integers(-4, 5, size + 1)].astype(float)
 
 
-def _interval(X: Array, y: Array, x_new: Array, slip: str = "") -> tuple[float, float]:
+_SLIPS = {
+    "no noise": "That is the confidence interval for the mean. A new row has noise of its own too.",
+    "no doubt": "That allows for the new row's noise, but the fitted line is uncertain too.",
+    "spreads added": "That adds two standard deviations. For independent errors, variances add.",
+    "mean square": "The estimate of σ² divides by m. The residuals have m − p degrees of freedom.",
+    "two columns": "That has m − 2 degrees of freedom, which is right only if X has two columns.",
+    "t for two columns": "Your t has m − 2 degrees of freedom. Like σ̂, it needs m − p.",
+    "1.96": "1.96 is for a known σ. Ours is estimated, so use Student's t.",
+    "one tail": "That is a 90% interval. To hold 95%, leave 2.5% on each side.",
+}
+
+
+@exercise(_with_new_row, {text: {"slip": slip} for slip, text in _SLIPS.items()})
+def prediction_interval(X: Array, y: Array, x_new: Array, slip: str = "") -> tuple[float, float]:
     """Return the prediction interval, or what it becomes after the slip that is named."""
     from scipy.special import stdtrit
 
@@ -82,33 +93,11 @@ def _interval(X: Array, y: Array, x_new: Array, slip: str = "") -> tuple[float, 
     return x_new @ beta - t * spread, x_new @ beta + t * spread
 
 
-_SLIPS = {
-    "no noise": "That is the confidence interval for the mean. A new row has noise of its own too.",
-    "no doubt": "That allows for the new row's noise, but the fitted line is uncertain too.",
-    "spreads added": "That adds two standard deviations. For independent errors, variances add.",
-    "mean square": "The estimate of σ² divides by m. The residuals have m − p degrees of freedom.",
-    "two columns": "That has m − 2 degrees of freedom, which is right only if X has two columns.",
-    "t for two columns": "Your t has m − 2 degrees of freedom. Like σ̂, it needs m − p.",
-    "1.96": "1.96 is for a known σ. Ours is estimated, so use Student's t.",
-    "one tail": "That is a 90% interval. To hold 95%, leave 2.5% on each side.",
-}
-
-
-@exercise(_with_new_row, {text: partial(_interval, slip=slip) for slip, text in _SLIPS.items()})
-def prediction_interval(X: Array, y: Array, x_new: Array) -> tuple[float, float]:
-    return _interval(X, y, x_new)
-
-
 def _with_draws(rng: Generator, size: int) -> Case:
     X, y = table(rng, size)
     if size == 0:
         return X, y, np.array([[0, 1, 2], [1, 1, 0]])
     return X, y, rng.integers(len(y), size=(rng.integers(3, 9), len(y)))
-
-
-def _refits(X: Array, y: Array, draws: Array) -> Array:
-    fitted = X @ normal_equation(X, y)
-    return np.array([normal_equation(X, fitted + (y - fitted)[rows]) for rows in draws])
 
 
 @exercise(
@@ -120,22 +109,24 @@ def _refits(X: Array, y: Array, draws: Array) -> Array:
         "That draws the targets, and so cuts them loose from X. Draw only the residuals.": (
             lambda X, y, draws: np.std([normal_equation(X, y[r]) for r in draws], 0, ddof=1)
         ),
-        "The refits are right. Take their standard deviation with ddof=1.": (
-            lambda *case: _refits(*case).std(axis=0)
-        ),
+        "The refits are right. Take their standard deviation with ddof=1.": {"ddof": 0},
         "That is the spread within each refit. Take it over the refits, for each coefficient.": (
-            lambda *case: _refits(*case).std(axis=1, ddof=1)
+            {"axis": 1}
         ),
         "That is one spread for all the coefficients together. Give each its own: see axis=.": (
-            lambda *case: _refits(*case).std(ddof=1)
+            {"axis": None}
         ),
         "The spread of the refits is the standard error already. Do not divide it by anything.": (
             lambda X, y, draws: residual_bootstrap(X, y, draws) / np.sqrt(len(draws))
         ),
     },
 )
-def residual_bootstrap(X: Array, y: Array, draws: Array) -> Array:
-    return _refits(X, y, draws).std(axis=0, ddof=1)
+def residual_bootstrap(
+    X: Array, y: Array, draws: Array, axis: int | None = 0, ddof: int = 1
+) -> Array:
+    fitted = X @ normal_equation(X, y)
+    refits = [normal_equation(X, fitted + (y - fitted)[rows]) for rows in draws]
+    return np.array(refits).std(axis=axis, ddof=ddof)
 
 
 def _alike_features(rng: Generator, size: int) -> Case:

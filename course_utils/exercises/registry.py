@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
+from inspect import signature
 from typing import Any
 
 import numpy as np
 
 Function = Callable[..., Any]
 Case = tuple[Any, ...]
+Mistake = Function | dict[str, Any]
 Inputs = Callable[[np.random.Generator, int], Case]
 
 SIZES = [0] + [1] * 4 + [2] * 4 + [3] * 4 + [4] * 4
@@ -19,7 +21,7 @@ SIZES = [0] + [1] * 4 + [2] * 4 + [3] * 4 + [4] * 4
 class Exercise:
     solution: Function
     inputs: Inputs
-    mistakes: dict[str, Function]
+    mistakes: dict[str, Mistake]
     accepts: Function | None
     ready_made: Sequence[str]
 
@@ -36,6 +38,16 @@ class Exercise:
         """The solution's result for each case."""
         return [self.solution(*deepcopy(case)) for case in self.cases]
 
+    def by_name(self, case: Case) -> dict[str, Any]:
+        """Return the arguments under the names that the solution gives them."""
+        return dict(zip(signature(self.solution).parameters, case, strict=False))
+
+    def make(self, mistake: Mistake, case: Case) -> Any:
+        """Return the result of making the mistake in this case."""
+        if isinstance(mistake, dict):
+            return self.solution(**self.by_name(case) | mistake)
+        return mistake(*case)
+
 
 EXERCISES: dict[str, Exercise] = {}
 
@@ -49,7 +61,8 @@ def exercise(
     """Make the decorated function the right answer to the exercise of its name.
 
     `inputs(rng, size)` returns a tuple of arguments, for each size from 0 to 4.
-    `mistakes` maps a message to a function that makes the mistake.
+    `mistakes` maps a message to a function that makes the mistake, or to the arguments that make
+    the decorated function go wrong in that way, such as {"lam": 0}.
     `accepts(answer, *arguments)` is the judge, where more than one answer is right.
     `ready_made` lists the names of functions and classes that would do the student's job.
     """

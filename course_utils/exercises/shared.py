@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from ..data import add_bias
 from ..inputs import Array
-from .registry import Case, Function
+from .registry import Case, Function, Mistake
 
 INTERCEPT = "The intercept is penalised. Leave β₀ out of the penalty."
 SCALE = (
@@ -54,8 +54,11 @@ def spare_intercept(beta: Array) -> Array:
     return np.r_[0, beta[1:]]
 
 
-def path_mistakes(right: Function) -> dict[str, Function]:
-    """Return the slips of any solver that records a path."""
+def path_mistakes(right: Function) -> dict[str, Mistake]:
+    """Return the slips of any solver that records a path.
+
+    A decorator runs before its function has a name, so `right` is often `lambda *case: f(*case)`.
+    """
 
     def last_row_throughout(*case: object) -> Array:
         path = right(*case)
@@ -72,7 +75,7 @@ def path_mistakes(right: Function) -> dict[str, Function]:
     }
 
 
-def step_mistakes(right: Function) -> dict[str, Function]:
+def step_mistakes(right: Function) -> dict[str, Mistake]:
     """Return the slips in a step along the gradient of the MSE, for right(X, y, eta, ...)."""
     return path_mistakes(right) | {
         "The sign of the step is flipped, so it climbs. The gradient points uphill.": (
