@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from lessons import NUMBERS, cells, python_blocks, run, tagged
+from sklearn.linear_model import Lasso, LinearRegression
 
 import course_utils
 from course_utils import check
@@ -170,7 +171,8 @@ def test_what_is_no_answer_is_refused():
 
 
 def test_an_unknown_exercise_may_need_a_restart():
-    assert "restart the kernel" in verdict("def just_added(y): ...").message
+    message = verdict("def just_added(y): ...").message
+    assert "restart the kernel" in message and "starter's name" in message
 
 
 def test_the_line_quoted_is_the_students_wherever_libraries_are_installed(tmp_path, monkeypatch):
@@ -198,6 +200,27 @@ def test_a_ready_solver_is_found_behind_an_alias_or_a_helper():
     answer = "def ridge_solution(X, y, lam): return fit(X, y, lam)\n"
     assert "`ridge`" in verdict(answer, fit=course_utils.ridge).message
     assert "`ridge`" in verdict(answer + "def fit(*a): return ridge(*a)").message
+
+
+def test_a_ready_solver_is_found_in_a_model_that_the_notebook_made():
+    answer = "def simple_line(x, y):\n    "
+    refit = "model.fit(x[:, None], y); return model.intercept_, model.coef_[0]"
+    assert "`LinearRegression`" in verdict(answer + refit, model=LinearRegression()).message
+    own = "model = np.cov(x, y)[0, 1] / x.var(ddof=1); return np.mean(y - model * x), model"
+    assert verdict(answer + own, model=LinearRegression())
+
+
+def test_the_two_lassos_are_compared_only_where_ours_is_the_right_one(own_exercises):
+    refit = "model.set_params(alpha=1).fit(X, y).coef_"
+    answer = f"def validation_errors(X, y, lams, folds): return {refit}"
+    assert "scikit-learn's lasso" in verdict(answer, model=Lasso()).message
+
+    @exercise(lambda rng, size: (rng.normal(size=(9, 2)), rng.normal(size=9)))
+    def sparse(X, y):
+        return Lasso(0.1).fit(X, y).coef_
+
+    message = verdict("def sparse(X, y): return Lasso(1).fit(X, y).coef_", Lasso=Lasso).message
+    assert "Expected:" in message and "scikit-learn's lasso" not in message
 
 
 def test_a_students_own_helper_may_have_a_ready_solvers_name():

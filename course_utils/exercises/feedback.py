@@ -49,7 +49,7 @@ def check(function: Function) -> Feedback:
         return Feedback(False, "check needs the function itself: check(name), not check(name(…)).")
     name = getattr(function, "__name__", "this function")
     if name not in EXERCISES:
-        advice = "If it was just added to a file that you import, restart the kernel."
+        advice = "Keep the starter's name. If it is new in an imported file, restart the kernel."
         known = ", ".join(EXERCISES) or "none, since this copy was made without checking"
         return Feedback(False, f"No exercise is called {name}. {advice}\nThe exercises: {known}.")
     with np.errstate(all="ignore"):
@@ -98,7 +98,8 @@ def _find_fault(function: Function, exercise: Exercise) -> str:
             if message := known_mistake(exercise, results):
                 return f"Not yet. {message}"
             difference = show_difference(exercise.by_name(case), result, expected)
-            library = LASSO if source.tools(function) & {"Lasso", "ElasticNet"} else ""
+            theirs = source.tools(function) & {"Lasso", "ElasticNet"}
+            library = LASSO if theirs and "lasso" in source.tools(exercise.solution) else ""
             return f"Not yet. {difference}{library}{_globals_note(function)}"
     return ""
 

@@ -6,7 +6,11 @@ from numpy.random import Generator
 from ..inputs import Array
 from ..solvers import normal_equation
 from .registry import Case, exercise
-from .shared import LEAST_SQUARES, MATRIX_SOLVERS, table, table_and_beta
+from .shared import PENALISED, table, table_and_beta
+
+_FITS = ["normal_equation", "batch_gd", "lstsq", "pinv", "polyfit", "Polynomial", "linregress"]
+_FITS += ["linear_regression", "LinearRegression", "OLS", "curve_fit"]
+_MATRIX_SOLVERS = ["solve", "inv", "qr", "svd", "cholesky", "cho_solve", "lu_solve"]
 
 
 @exercise(
@@ -60,7 +64,7 @@ def _line_with(x: Array, y: Array, slope: float) -> tuple[float, float]:
             lambda x, y: _line_with(x, y, np.cov(x, y)[0, 1] / x.var())
         ),
     },
-    ready_made=LEAST_SQUARES + MATRIX_SOLVERS,
+    ready_made=_FITS + _MATRIX_SOLVERS + PENALISED,
 )
 def simple_line(x: Array, y: Array) -> tuple[float, float]:
     return _line_with(x, y, np.cov(x, y)[0, 1] / x.var(ddof=1))

@@ -122,6 +122,12 @@ def _step(beta: Array, g: Array, length: float) -> Array:
         "A tiny g is taken for zero, and gets no step. Stay only if g is exactly zero.": (
             lambda beta, g, gap: beta if np.allclose(g, 0) else polyak_step(beta, g, gap)
         ),
+        "Add nothing to g @ g: it shortens the step of a tiny g. Test for g = 0 instead.": (
+            lambda beta, g, gap: beta - gap * g / (g @ g + 1e-12)
+        ),
+        "Add nothing to ‖g‖: it shortens the step of a tiny g. Test for g = 0 instead.": (
+            lambda beta, g, gap: beta - gap * g / (np.linalg.norm(g) + 1e-12) ** 2
+        ),
         "That is the length η. Take the step, and return the new β.": (
             lambda beta, g, gap: gap / np.linalg.norm(g)
         ),

@@ -12,10 +12,7 @@ SCALE = (
     "λ is off by a factor of m, as scikit-learn's Lasso alpha is. Our loss is a sum, not a mean."
 )
 
-# The ready solvers of the course and of the libraries, for an exercise's `ready_made`.
-LEAST_SQUARES = ["normal_equation", "lstsq", "pinv", "polyfit", "Polynomial", "linregress"]
-LEAST_SQUARES += ["linear_regression", "LinearRegression", "OLS"]
-MATRIX_SOLVERS = ["solve", "inv", "qr", "svd", "cholesky", "cho_solve", "lu_solve"]
+# The penalised solvers of the course and of the libraries, for an exercise's `ready_made`.
 PENALISED = ["ridge", "lasso", "elastic_net", "coordinate_descent", "Ridge", "RidgeCV"]
 PENALISED += ["ridge_regression", "Lasso", "LassoCV", "LassoLars", "lasso_path", "lars_path"]
 PENALISED += ["ElasticNet", "ElasticNetCV", "enet_path", "fit_regularized"]

@@ -40,7 +40,9 @@ def tools(function: Function) -> set[str]:
     """Return the real names of the functions and classes that it uses, apart from its helpers."""
     names = set()
     for value in borrowed(function).values():
-        if callable(value) and not _is_helper(value, function):
+        if not callable(value):  # such as a model that an earlier cell made
+            names.add(type(value).__name__)
+        elif not _is_helper(value, function):
             names.add(getattr(value, "__name__", ""))
     for tree in _with_helpers(function):
         for node in ast.walk(tree):

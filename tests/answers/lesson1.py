@@ -34,6 +34,13 @@ a.wrong("y.mean() - slope * x.mean(), slope", "slope, y.mean() - slope * x.mean(
 a.right("(dx @ dy) / (dx @ dx)", "dx @ dy / np.linalg.norm(dx) ** 2")
 a.wrong("X = add_bias(x); return np.linalg.solve(X.T @ X, X.T @ y)", says="`solve`")
 a.wrong("X = add_bias(x); return np.linalg.inv(X.T @ X) @ X.T @ y", says="`inv`")
+a.wrong("return ridge(add_bias(x), y, 0)", says="`ridge`")
+a.wrong("return batch_gd(add_bias(x), y, 0.05, 20_000)[-1]", says="`batch_gd`")
+a.wrong(
+    "from scipy.optimize import curve_fit; return curve_fit(lambda x, a, b: a + b * x, x, y)[0]",
+    says="`curve_fit`",
+)
+a.right("slope = (dx @ dy) / (dx @ dx)", "inv = 1 / (dx @ dx); slope = inv * (dx @ dy)  # solve")
 a.wrong("y.mean() - slope * x.mean()", "y.mean()", says="intercept")
 a.wrong("- slope *", "+ slope *")
 a.wrong("(dx @ dx)", "(x @ x)")

@@ -124,6 +124,7 @@ THEIRS = """from sklearn.linear_model import Lasso
             model = Lasso({}).fit(X[fit, 1:], y[fit])
             beta = np.r_[model.intercept_, model.coef_]"""
 a.right(OURS, THEIRS.format("alpha=lam / len(fit), tol=1e-12"))
+a.right(OURS, THEIRS.format("alpha=lam / len(fit), tol=1e-10"))  # as the lesson writes it
 a.wrong(OURS, THEIRS.format("alpha=lam / len(fit)"), says="tol=1e-12")
 a.wrong(OURS, THEIRS.format("alpha=lam / len(y)"), says="rows that it fits")
 a.wrong("X[fit], y[fit]", "X, y", says="not held out")
