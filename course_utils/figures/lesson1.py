@@ -87,13 +87,12 @@ def projection() -> Scene:
         set_segments(miss, across, up, *(view @ y))
         set_dots(here, across, up)
         with_ones, with_x = X.T @ residuals
-        text = (
+        square = np.allclose([with_ones, with_x], 0)
+        return (
             f"The residual vector has squared length {residuals @ residuals:.2f}. Its dot product "
-            f"is {with_ones:z.1f} with the ones, and {with_x:z.1f} with x"
+            f"is {with_ones:z.1f} with the ones, and {with_x:z.1f} with x: "
+            f"it is {'perpendicular to the plane' if square else 'not perpendicular'}."
         )
-        if np.allclose([with_ones, with_x], 0):
-            return f"{text}: it is perpendicular to the plane."
-        return f"{text}: it is not perpendicular."
 
     presets = {
         "too high": {"intercept": 3.0, "slope": 1.0},

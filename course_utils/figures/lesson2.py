@@ -1,19 +1,19 @@
 """Lesson 2: batch gradient descent, and the shape of the valley that it walks in."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from ipywidgets import SelectionSlider
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 
 from ..data import Dataset
 from ..inputs import Array
 from ..player import Scene
 from ..solvers import batch_gd
 from .colours import DATA, EXACT, FIT
-from .line import Line, Runs, power_below, rings, standardised_if_steep
-from .parts import dot, flag, log_axis, mover, panels, set_dots, styled
+from .line import Line, Runs, power_below, rings
+from .parts import dot, flag, log_axis, mover, panels, set_dots, styled, trail
 from .yours import Solver
 
 # The eigenvectors for two standardised features that rise together: across the valley, and along.
@@ -31,12 +31,7 @@ def eta_slider(value: float) -> SelectionSlider:
 @styled
 def descent(data: Dataset, solver: Solver | None = None) -> Scene:
     """Sliders: `eta`, `epochs`. A `solver(X, y, eta, epochs)` is drawn beside the reference."""
-    runs = Runs(standardised_if_steep(data), most_epochs=10_000)
-    reference = runs.add("gradient descent", FIT, 1.5 if solver is None else 3)
-    yours = runs.add_yours(solver)
-    note = ""
-    if runs.data is not data:
-        note = f" The feature is standardised: as it came, η had a limit of {Line(data).limit:.2g}."
+    runs = Runs(data, 10_000, {"gradient descent": FIT}, solver)
 
     def update(eta: float = 0.1, epochs: int = 2000) -> str:
         path = batch_gd(runs.X, runs.y, eta, epochs)
@@ -48,9 +43,9 @@ def descent(data: Dataset, solver: Solver | None = None) -> Scene:
             warning, verdict = "", "It has arrived"
         else:
             warning, verdict = "", "It is still on its way"
-        text = f"η = {eta:.4g}, epoch {epochs}: {reference(path)}. {verdict}."
+        text = f"η = {eta:.4g}, epoch {epochs}: {runs.show['gradient descent'](path)}. {verdict}."
         runs.flag.set_text(warning)
-        return text + yours(eta, epochs) + note
+        return text + runs.yours(eta, epochs) + runs.note
 
     presets = {
         "too slow": {"eta": 0.01, "epochs": 2000},
@@ -86,15 +81,14 @@ def tilted_valley() -> Scene:
     values = [middle.text(0, 0, str(height), size=8.5, color="#505050") for height in heights]
     for value in values:
         value.set(ha="center", va="center", animated=True, bbox={"fc": "white", "lw": 0, "pad": 0})
-    trail, steps, here = mover(middle, FIT, lw=1.5), dot(middle, FIT, 5), dot(middle, FIT, 8)
+    steps, show_path = dot(middle, FIT, 5), trail(middle, FIT, 1.5, 8)
     right.axhline(0, color=EXACT, lw=0.8)
     right.set(xlabel="epoch", xlim=(-0.8, 30.8), ylim=(-6.8, 8.2))  # room for the words
     right.set_yticks([-5, 0, 5], ["≤ −5", "0", "≥ 5"])
     along = mover(right, FIT, "--", lw=2, label="along the valley")
     across = mover(right, FIT, lw=1.5, label="across it")
     right.legend(loc="upper right", borderaxespad=0)
-    warning = flag(right)
-    warning.set_position((0.5, 0.03))
+    warning = flag(right, 0.5, 0.03)
 
     def update(correlation: float = 0.8, eta: float = 0.5, epochs: int = 12) -> str:
         if not 0 <= correlation < 1:
@@ -107,9 +101,8 @@ def tilted_valley() -> Scene:
         contours.set_data(*rings(best, hessian, heights).T)
         for value, height in zip(values, heights, strict=True):
             value.set_position(best - np.sqrt(2 * height / steep) * _ACROSS)
-        trail.set_data(path[:, 0], path[:, 1])
-        set_dots(steps, path[:, 0], path[:, 1])
-        set_dots(here, *path[-1])
+        show_path(*path.T)
+        set_dots(steps, *path.T)
         along.set_data(np.arange(epochs + 1), (best - path) @ _ALONG)
         across.set_data(np.arange(epochs + 1), np.clip((best - path) @ _ACROSS, -5, 5))
         factor = round(1 - eta * steep, 9)
@@ -160,26 +153,22 @@ def _downhill_arrows(ax: Axes, best: Array) -> Callable[[Array], None]:
     others, eigenvectors = mover(ax, FIT, lw=1.2), mover(ax, EXACT, lw=2)
 
     def show(hessian: Array) -> None:
-        downhill = -0.22 * offsets @ hessian
-        _set_arrows(others, best + offsets[~on_axis], downhill[~on_axis])
-        _set_arrows(eigenvectors, best + offsets[on_axis], downhill[on_axis])
+        tails, downhill = best + offsets, -0.22 * offsets @ hessian
+        tips, gaps = tails + downhill, np.full_like(tails, np.nan)
+        back = -0.07 * downhill / np.linalg.norm(downhill, axis=1, keepdims=True)
+        aside = 0.5 * back[:, ::-1] * [1, -1]
+        # Each arrow is its shaft, then its two barbs, with gaps between.
+        strokes = [tails, tips, gaps, tips + back + aside, tips, tips + back - aside, gaps]
+        for line, which in (others, ~on_axis), (eigenvectors, on_axis):
+            line.set_data(*np.stack(strokes, axis=1)[which].reshape(-1, 2).T)
 
     return show
-
-
-def _set_arrows(line: Line2D, tails: Array, vectors: Array) -> None:
-    """Make `line` into arrows: for each, the shaft, then the two barbs, with gaps between."""
-    tips, gaps = tails + vectors, np.full_like(tails, np.nan)
-    back = -0.07 * vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-    aside = 0.5 * back[:, ::-1] * [1, -1]
-    strokes = [tails, tips, gaps, tips + back + aside, tips, tips + back - aside, gaps]
-    line.set_data(*np.stack(strokes, axis=1).reshape(-1, 2).T)
 
 
 @styled
 def feature_scale(data: Dataset) -> Scene:
     """Slider: `scale`, which multiplies the feature. η is always half of the stability limit."""
-    line, name = _small_and_centred(data)
+    line = _small_and_centred(data)
     figure, (left, right) = panels("100 steps, on equal axes", "How narrow the valley is")
     reach = max(0.9 * line.sizes[0], 0.36 * line.sizes[1])  # half of the map's height
     left.set(xlabel="slope β₁", xlim=0.48 * line.best[1] + reach * np.array([-1.8, 1.8]))
@@ -187,7 +176,7 @@ def feature_scale(data: Dataset) -> Scene:
     levels = np.array([line.round_level((share * reach) ** 2) for share in (0.06, 0.33, 0.62)])
     values = "contours: MSE " + ", ".join(f"{level:g}" for level in levels)
     left.text(1, 0.02, values, transform=left.transAxes, ha="right", size=9, color="#505050")
-    contours, trail, here = mover(left, DATA, lw=0.7), mover(left, FIT, lw=2), dot(left, FIT)
+    contours, show_path = mover(left, DATA, lw=0.7), trail(left, FIT)
     goal = mover(left, EXACT, "+", ms=11, mew=1.5, zorder=4)
 
     def hessian_at(scale: float) -> Array:
@@ -210,12 +199,11 @@ def feature_scale(data: Dataset) -> Scene:
         excess = line.problem.mse(path[-1] * stretch) - line.least
         points = rings(best, hessian, levels - line.least)
         contours.set_data(points[:, 1], points[:, 0])
-        trail.set_data(path[:, 1], path[:, 0])
-        set_dots(here, path[-1, 1], path[-1, 0])
+        show_path(path[:, 1], path[:, 0])
         goal.set_data(best[1:], best[:1])
         set_dots(now, scale, steep / flat)
         return (
-            f"{name} × {scale:.3g}: κ = {steep / flat:.1f}. After 100 steps "
+            f"{line.feature} × {scale:.3g}: κ = {steep / flat:.1f}. After 100 steps "
             f"with η = {1 / steep:.2g}, the excess MSE is {line.mse_words(excess)}."
         )
 
@@ -229,13 +217,13 @@ def feature_scale(data: Dataset) -> Scene:
     return Scene(figure, update, text, presets, ahead=True)
 
 
-def _small_and_centred(data: Dataset) -> tuple[Line, str]:
-    """Bring a feature to where a scale between 1 and 100 makes a bowl. Say what it is then."""
-    line, name = Line(data), data.features_train.columns[0]
+def _small_and_centred(data: Dataset) -> Line:
+    """Bring a feature to where a scale between 1 and 100 makes a bowl, and rename it to suit."""
+    line = Line(data)
     x = line.X[:, 1]
     divisor = 10.0 ** power_below(x.std() / 0.03)
     if divisor == 1 and abs(x.mean()) < 0.05 * x.std():
-        return line, name
-    train, test = ((f - x.mean()) / divisor for f in (data.features_train, data.features_test))
-    moved = Dataset(train, test, data.y_train, data.y_test, data.target)
-    return Line(moved), f"({name} − its mean) / {divisor:g}"
+        return line
+    moved = (data.features_train - x.mean()) / divisor
+    moved.columns = [f"({line.feature} − its mean) / {divisor:g}"]
+    return Line(replace(data, features_train=moved))

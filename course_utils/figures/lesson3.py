@@ -1,8 +1,7 @@
 """Lesson 3: stochastic gradient descent and mini-batches."""
 
 from bisect import bisect_left
-from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, partial
 from math import ceil, inf
 
 import numpy as np
@@ -12,28 +11,22 @@ from ..inputs import Array
 from ..player import Scene
 from ..solvers import batch_gd, sgd
 from .colours import FIT, RIVAL
-from .line import Runs, standardised_if_steep
+from .line import Runs
 from .parts import styled
 from .yours import Solver
 
 _ETAS = 0.3 * 10 ** (0.04 * np.arange(-50, 17))  # the steps of the lesson's slider
 
 
-def _stability_test(X: Array) -> Callable[..., bool]:
-    """Return the function that says whether a constant η makes SGD diverge on X.
+def _diverges(X: Array, eta: float, batch_size: int = 1) -> bool:
+    """Say whether a constant η makes SGD diverge on X.
 
     The loss cannot tell, since near the limit the noise alone throws it up and down. But with all
     targets zero there is no noise, and a starting error either dies away or grows.
     """
-    start, zeros = np.ones(X.shape[1]), np.zeros(len(X))
-
-    @lru_cache(maxsize=1000)
-    def diverges(eta: float, batch_size: int = 1) -> bool:
-        epochs = max(1, min(100, ceil(7000 * batch_size / len(X))))
-        end = sgd(X, zeros, eta, epochs, batch_size, decay=None, start=start)[-1]
-        return not np.abs(end).sum() <= start.sum()  # NaN counts as growth
-
-    return diverges
+    start, epochs = np.ones(X.shape[1]), min(100, ceil(7000 * batch_size / len(X)))
+    end = sgd(X, np.zeros(len(X)), eta, epochs, batch_size, decay=None, start=start)[-1]
+    return not np.abs(end).sum() <= start.sum()  # NaN counts as growth
 
 
 @styled
@@ -42,11 +35,9 @@ def stochastic(data: Dataset, solver: Solver | None = None) -> Scene:
 
     A `solver(X, y, eta, epochs, decay=...)` is drawn beside the reference.
     """
-    runs = Runs(standardised_if_steep(data), most_epochs=500)
+    runs = Runs(data, 500, {"SGD": FIT}, solver)
     X, y = runs.X, runs.y
-    diverges = _stability_test(X)
-    reference = runs.add("SGD", FIT, 1.5 if solver is None else 3)
-    yours = runs.add_yours(solver)
+    diverges = cache(partial(_diverges, X))
 
     def verdict(eta: float, constant: bool, path: Array) -> tuple[str, str]:
         """Return a warning and its reason. Neither depends on how many epochs are shown."""
@@ -68,8 +59,8 @@ def stochastic(data: Dataset, solver: Solver | None = None) -> Scene:
         warning, reason = verdict(eta, constant, path)
         runs.flag.set_text(warning)
         return (
-            f"{steps}. Epoch {epochs}: {reference(path)}, against {runs.mse_words(runs.least)} "
-            f"at best.{reason}{yours(eta, epochs, decay=decay)}"
+            f"{steps}. Epoch {epochs}: {runs.show['SGD'](path)}, against "
+            f"{runs.mse_words(runs.least)} at best.{reason}{runs.yours(eta, epochs, decay=decay)}"
         )
 
     edge = bisect_left(_ETAS[:-1], True, key=diverges)  # the first step that is too long
@@ -97,21 +88,18 @@ def minibatches(data: Dataset, solver: Solver | None = None) -> Scene:
 
     A `solver(X, y, eta, epochs, b=..., decay=...)` is drawn beside the reference.
     """
-    runs = Runs(standardised_if_steep(data), most_epochs=100)
+    runs = Runs(data, 100, {"batch": RIVAL, "mini-batch": FIT}, solver)
     X, y = runs.X, runs.y
-    diverges = _stability_test(X)
-    whole = runs.add("batch", RIVAL, 3)
-    mini = runs.add("mini-batch", FIT, 1.5 if solver is None else 3)
-    yours = runs.add_yours(solver)
+    diverges = cache(partial(_diverges, X))
 
     def update(batch_size: int = 9, eta: float = 0.1, epochs: int = 100) -> str:
-        stochastic_end = mini(sgd(X, y, eta, epochs, batch_size, decay=None))
-        batch_end = whole(batch_gd(X, y, eta, epochs))
+        stochastic_end = runs.show["mini-batch"](sgd(X, y, eta, epochs, batch_size, decay=None))
+        batch_end = runs.show["batch"](batch_gd(X, y, eta, epochs))
         runs.flag.set_text("diverges" if eta > runs.limit or diverges(eta, batch_size) else "")
         return (
             f"An epoch reads {ceil(len(y) / batch_size)} × {batch_size} rows. After {epochs} "
             f"epochs, mini-batch {stochastic_end}; batch {batch_end}."
-            f"{yours(eta, epochs, b=batch_size, decay=inf)}"
+            f"{runs.yours(eta, epochs, b=batch_size, decay=inf)}"
         )
 
     presets = {f"b = {b}": {"batch_size": b} for b in (1, 9, 57, len(y))}

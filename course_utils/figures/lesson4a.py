@@ -101,13 +101,12 @@ def penalty_path(data: Dataset, penalty: str) -> Scene:
     _label_paths(middle, lams, paths, names)
     right.plot(lams, training, color=DATA)
     right.plot(lams, validated, color=HELD_OUT)
-    labels = {"cross-validated": HELD_OUT, "training": DATA}
     if baseline < 2 * validated.max():  # with too few rows it is far above everything else
         right.axhline(baseline, color=EXACT, ls="--", lw=1)
         right.annotate("λ = 0", (lams[0], baseline), (0, 7), textcoords="offset points")
     low, high = right.get_ylim()
     right.set(ylabel="MSE", ylim=(low, high + 0.25 * (high - low)))  # room for the key
-    key(right, labels, "upper left")
+    key(right, {"cross-validated": HELD_OUT, "training": DATA}, "upper left")
     cursor, on_train, on_held = mover(middle, FIT, lw=1), dot(right, DATA), dot(right, HELD_OUT)
     heights = middle.get_ylim()
 
@@ -142,7 +141,7 @@ def _label_paths(ax: Axes, lams: Array, paths: Array, names: list[str]) -> None:
         color = _PATH_COLORS.split()[rank]
         ax.plot(lams, paths[:, j], color=color, lw=1.8, ls=["-", (0, (3, 1))][rank % 2])
         ax.plot([start, lams[0]], [height, paths[0, j]], color=color, lw=0.6)
-        label = ax.text(start, height, names[j] + " ", parse_math=False, in_layout=False)
+        label = ax.text(start, height, names[j] + " ", in_layout=False)
         label.set(ha="right", va="center", size=10, color=color)
     letters = max(map(len, names))
     room = 0.04 + 0.03 * letters + 0.0015 * letters**2  # longer names also narrow the panel

@@ -27,7 +27,7 @@ def circle_and_diamond(data: Dataset, features: tuple[str, str] | None = None) -
     problem = Problem(add_bias(table.X[:, 1:][:, pair]), table.y)
     unit2, unit1 = table.unit("ridge"), table.unit("lasso", pair)
     path = PenaltyPath(problem, 1, unit1 * slider_steps("lasso"))
-    best, least = problem.solve(0, 0)[1:], problem.mse(problem.solve(0, 0))
+    best = problem.solve(0, 0)[1:]
     hessian = 2 / problem.m * table.centred[:, pair].T @ table.centred[:, pair]
     circle = rings(np.zeros(2), 2 * np.eye(2), [1], points=72)
     reach = 1.08 * np.abs(best).sum()  # room for the largest shape: the diamond with no penalty
@@ -36,8 +36,8 @@ def circle_and_diamond(data: Dataset, features: tuple[str, str] | None = None) -
     def panel(ax: Axes, ball: Array, order: int) -> Callable[[Array], str]:
         ax.set(xlim=(-1.5 * reach, 1.5 * reach), ylim=(-reach, reach), aspect="equal")
         ax.locator_params("x", nbins=4)  # room for labels as long as a price
-        ax.set_xlabel(f"coefficient of {short_name(names[0])}", parse_math=False)
-        ax.set_ylabel(f"coefficient of {short_name(names[1])}", parse_math=False)
+        ax.set_xlabel(f"coefficient of {short_name(names[0])}")
+        ax.set_ylabel(f"coefficient of {short_name(names[1])}")
         ax.axhline(0, color=DATA, lw=0.6)
         ax.axvline(0, color=DATA, lw=0.6)
         ax.plot(*best, "+", color=EXACT, ms=14, mew=1.5)
@@ -51,7 +51,7 @@ def circle_and_diamond(data: Dataset, features: tuple[str, str] | None = None) -
             excess = (w - best) @ hessian @ (w - best) / 2
             budget.set_data(*(np.linalg.norm(w, order) * ball).T)
             contour.set_data(*rings(best, hessian, [excess], points=72).T)
-            value.set_text(f"contour:\nMSE {amount(least + excess)}")
+            value.set_text(f"contour:\nMSE {amount(problem.mse(beta))}")
             set_dots(here, *w)
             sizes = [amount(size) if size else "exactly 0" for size in w]
             return f"{names[0]} {sizes[0]}, {names[1]} {sizes[1]}"

@@ -115,8 +115,8 @@ def early_stopping(data: Dataset, m: int = 20) -> Scene:
     for color, path in zip(methods.values(), paths.swapaxes(0, 1), strict=True):
         middle.plot(*np.vstack([[0, 0], path]).T, color=color, lw=1.5)
     middle.plot(*best[0, pair, 0], "+", color=EXACT, ms=14, mew=1.5)
-    for axis, j in zip([middle.xaxis, middle.yaxis], pair, strict=True):
-        axis.set_label_text(f"coefficient of {short_name(table.names[j])}", parse_math=False)
+    middle.set_xlabel(f"coefficient of {short_name(table.names[pair[0]])}")
+    middle.set_ylabel(f"coefficient of {short_name(table.names[pair[1]])}")
     curvatures = np.geomspace(1e-5, 1, 61) / eta
     log_axis(right, "x", curvatures[0], curvatures[-1], "curvature h")
     right.set(ylabel="share of least squares", ylim=(-0.03, 1.3), yticks=[0, 0.5, 1])

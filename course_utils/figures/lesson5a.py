@@ -24,6 +24,7 @@ from .parts import (
     set_segments,
     some_epochs,
     styled,
+    trail,
 )
 from .yours import Solver, require_solver, students_path
 
@@ -146,16 +147,14 @@ def _progress(
 ) -> Callable[[Array, Array], str]:
     """Add one solver's bars and loss curve, and return the function that draws a path in them."""
     heights = bars(left, color, bar_width)
-    curve, now = mover(middle, color, lw=line_width), dot(middle, color, 7)
+    show_loss = trail(middle, color, line_width, 7)
 
     def show(path: Array, times_least: Array) -> str:
         gaps = 100 * (times_least - 1)
         k = np.nan_to_num(gaps, nan=np.inf).argmin()
         set_segments(heights, places, 0, places, path[k, 1:])
         epochs = some_epochs(len(path) - 1)[1:]
-        drawn = np.fmin(gaps[epochs], _MOST_GAP).clip(_LEAST_GAP)
-        curve.set_data(epochs, drawn)
-        set_dots(now, epochs[-1:], drawn[-1:])
+        show_loss(epochs, np.fmin(gaps[epochs], _MOST_GAP).clip(_LEAST_GAP))
         if k == 0:
             return "no step beats the start"
         decimals = 2 if gaps[k] < 0.1 else 1

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from matplotlib.patches import Polygon
 
 from ..data import Dataset, standardise
 from ..exact import Problem
@@ -85,10 +84,9 @@ def class_scores(
     left.yaxis.set_major_formatter(lambda share, _: f"{abs(share):g}")
     left.axhline(0, color=DATA, lw=0.6)
     for height, side, words in (0.98, "top", one), (0.02, "bottom", zero):
-        left.text(0.02, height, words, transform=left.transAxes, va=side, parse_math=False)
-    wrong_1s, wrong_0s = (Polygon([[0, 0]], color=ERROR, lw=0, animated=True) for _ in range(2))
-    left.add_patch(wrong_1s)
-    left.add_patch(wrong_0s)
+        left.text(0.02, height, words, transform=left.transAxes, va=side)
+    wrong_1s = left.stairs(up, edges, fill=True, color=ERROR, animated=True)
+    wrong_0s = left.stairs(down, edges, fill=True, color=ERROR, animated=True)
 
     def mistakes(threshold: float) -> tuple[int, int]:
         return np.sum(of_0s > threshold), np.sum(of_1s <= threshold)
@@ -100,15 +98,14 @@ def class_scores(
     right.set(xlabel="threshold", ylabel="rows", xlim=(-0.03, 1.03))
     right.set_ylim(-0.04 * most, 1.45 * most)
     right.locator_params("y", integer=True, nbins=5)
-    for label in right.legend(curves, [zero, one], loc="upper center", borderaxespad=0).texts:
-        label.set_parse_math(False)
+    right.legend(curves, [zero, one], loc="upper center", borderaxespad=0)
     cut, place, here = mover(left, FIT), mover(right, FIT), dot(right, ERROR)
 
     def update(threshold: float = 0.5) -> str:
         threshold = round(threshold, 9)
         false_1s, false_0s = mistakes(threshold)
-        wrong_1s.set_xy(_outline(np.minimum(edges, threshold), up))
-        wrong_0s.set_xy(_outline(np.maximum(edges, threshold), down))
+        wrong_1s.set_data(edges=np.minimum(edges, threshold))
+        wrong_0s.set_data(edges=np.maximum(edges, threshold))
         cut.set_data([threshold, threshold], [-0.78 * reach, 0.78 * reach])
         place.set_data([threshold, threshold], [0, most])
         set_dots(here, threshold, [false_1s, false_0s])
@@ -126,12 +123,6 @@ def class_scores(
 def _shares(scores: Array, edges: Array) -> Array:
     """Return the percentage of the scores in each bin. The end bins take all beyond them."""
     return 100 * np.histogram(scores.clip(edges[0], edges[-1]), edges)[0] / len(scores)
-
-
-def _outline(edges: Array, heights: Array) -> Array:
-    """Return the corners of a histogram, without the bins that have no width."""
-    heights = np.where(np.diff(edges) > 0, heights, 0)
-    return np.column_stack([edges.repeat(2), np.r_[0, heights.repeat(2), 0]])
 
 
 def held_out_scores(data: Dataset, lam1: float, lam2: float) -> Array:

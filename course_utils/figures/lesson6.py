@@ -10,7 +10,7 @@ from ..inputs import Array
 from ..player import Scene
 from ..solvers import coordinate_descent, proximal_gradient, subgradient
 from .colours import DATA, EXACT, FIT, RIVAL
-from .parts import dot, key, log_axis, mover, panels, set_dots, some_epochs, styled
+from .parts import dot, key, log_axis, mover, panels, set_dots, some_epochs, styled, trail
 
 _SECOND_RIVAL = "#882255"  # a third method, for comparison
 _METHODS = {"subgradient": _SECOND_RIVAL, "proximal gradient": FIT, "coordinate descent": RIVAL}
@@ -127,8 +127,7 @@ def three_paths() -> Scene:
     right.axhline(0, color=EXACT, ls="--", lw=1)
     right.set(xlabel="epoch", ylabel="β₂", xlim=(0, 41), ylim=(-0.6, 3.2))  # room for the key
     key(right, _METHODS, "upper right")
-    trails = [mover(left, color, lw=1.6) for color in _METHODS.values()]
-    heads = [dot(left, color, 6) for color in _METHODS.values()]
+    trails = [trail(left, color, 1.6, 6) for color in _METHODS.values()]
     traces = [mover(right, color, lw=1.6) for color in _METHODS.values()]
 
     def update(epochs: int = 30, eta: float = 0.3) -> str:
@@ -137,12 +136,12 @@ def three_paths() -> Scene:
             proximal_gradient(X, y, lam1, 0, epochs, start=start),
             coordinate_descent(X, y, lam1, 0, epochs, start=start),
         ]
-        for path, trail, head, trace in zip(paths, trails, heads, traces, strict=True):
-            trail.set_data(path[:, 1], path[:, 2])
-            set_dots(head, path[-1, 1], path[-1, 2])
+        twice = paths[2].repeat(2, axis=0)  # within an epoch, β₁ moves first and then β₂
+        stairs = np.column_stack([twice[1:, :2], twice[:-1, 2]])
+        for show, way in zip(trails, [*paths[:2], stairs], strict=True):
+            show(way[:, 1], way[:, 2])
+        for trace, path in zip(traces, paths, strict=True):
             trace.set_data(np.arange(epochs + 1), path[:, 2])
-        stairs = paths[-1].repeat(2, axis=0)  # within an epoch, β₁ moves first and then β₂
-        trails[-1].set_data(stairs[1:, 1], stairs[:-1, 2])
         ends = ["exactly 0" if path[-1, 2] == 0 else f"{path[-1, 2]:.2g}" for path in paths]
         words = [f"{name} {end}" for name, end in zip(_METHODS, ends, strict=True)]
         return f"β₂ at epoch {epochs}: {', '.join(words)}."
@@ -189,17 +188,14 @@ def race(data: Dataset, lam1: float = 5, lam2: float = 1) -> Scene:
     right.locator_params("y", integer=True, nbins=5)
     right.axhline(zeros, color=EXACT, ls="--", lw=1, label=f"the exact solution has {zeros}")
     right.legend(loc="upper right", borderaxespad=0)
-    curves = [(mover(left, color), mover(right, color)) for color in _METHODS.values()]
-    heads = [(dot(left, color), dot(right, color)) for color in _METHODS.values()]
+    trails = {name: (trail(left, color), trail(right, color)) for name, color in _METHODS.items()}
 
     def update(epochs: int = 2000) -> str:
         drawn, words = some_epochs(epochs, count=40)[1:], []
-        results = run(max(epochs, 3000))
-        for name, (gaps, counts), pair, ends in zip(_METHODS, results, curves, heads, strict=True):
-            shown = gaps[drawn].clip(least_gap, most_gap), counts[drawn]
-            for curve, end, values in zip(pair, ends, shown, strict=True):
-                curve.set_data(drawn, values)
-                set_dots(end, drawn[-1:], values[-1:])
+        for name, (gaps, counts) in zip(_METHODS, run(max(epochs, 3000)), strict=True):
+            show_gaps, show_counts = trails[name]
+            show_gaps(drawn, gaps[drawn].clip(least_gap, most_gap))
+            show_counts(drawn, counts[drawn])
             gap = np.format_float_positional(gaps[epochs], 2, fractional=False, trim="-")
             gap = "arrived" if gaps[epochs] < least_gap else f"{gap}% above"
             words.append(f"{name.capitalize()}: {gap}, zeros {counts[epochs]}.")

@@ -85,8 +85,7 @@ def your_table(table: Dataset) -> Scene:
     seen = np.append(actual, predict(np.vstack([path.betas for path in nets[-1].values()])))
     ends = np.array([seen.min(), seen.max()]) + spread * np.array([-0.3, 0.3])
     middle.plot(ends, ends, "--", color=EXACT, lw=1)
-    middle.set_xlabel(f"actual {table.target}"[:30], parse_math=False)
-    middle.set(ylabel="predicted", xlim=ends, ylim=ends)
+    middle.set(xlabel=f"actual {table.target}"[:30], ylabel="predicted", xlim=ends, ylim=ends)
 
     curves = np.array([rmse([net[mix].betas for net in nets]) for mix in (0, 0.5, 1)])
     right.plot(_LAMS, curves[0], color=DATA, lw=1.5)

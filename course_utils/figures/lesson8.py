@@ -115,11 +115,10 @@ def two_bands(data: Dataset) -> Scene:
     )
     margin = 0.5 * np.ptp(y)
     for ax in left, right:
-        ax.set_xlabel(name, parse_math=False)
-        ax.set(xlim=grid[[0, -1]] + np.ptp(grid) * np.array([-0.02, 0.02]))
+        ax.set(xlabel=name, xlim=grid[[0, -1]] + np.ptp(grid) * np.array([-0.02, 0.02]))
         ax.set(ylim=(y.min() - margin, y.max() + margin))
         ax.locator_params(nbins=5)
-    left.set_ylabel(data.target, parse_math=False)
+    left.set_ylabel(data.target)
     right.plot(x_test, y_test, "o", color=HELD_OUT, ms=3.5, mew=0)
     shades = [ax.fill([], [], color=FIT, alpha=0.2, lw=0, animated=True)[0] for ax in (left, right)]
     fits, used = [mover(ax, FIT, zorder=4) for ax in (left, right)], dot(left, DATA, 3.5)

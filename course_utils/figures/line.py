@@ -12,7 +12,7 @@ from ..data import Dataset, add_bias
 from ..exact import Problem
 from ..inputs import Array
 from .colours import DATA, EXACT, YOURS
-from .parts import dot, flag, key, log_axis, mover, panels, set_dots, some_epochs
+from .parts import flag, key, log_axis, mover, panels, some_epochs, trail
 from .yours import Solver, require_solver, students_path
 
 
@@ -30,22 +30,6 @@ def known_rows(features: pd.DataFrame, y: Array) -> tuple[Array, Array]:
         )
     known = features.notna().to_numpy()[:, 0]
     return add_bias(features[known]), y[known]
-
-
-def standardised_if_steep(data: Dataset) -> Dataset:
-    """Return a data set on which gradient descent is stable up to η = 1, as the sliders assume.
-
-    If the feature as it stands would lower that limit, it is standardised, and its name says so.
-    """
-    line = Line(data)
-    if line.limit > 0.9999:
-        return data
-    x = line.X[:, 1]
-    train, test = (
-        ((features - x.mean()) / x.std()).add_suffix(", standardised")
-        for features in (data.features_train, data.features_test)
-    )
-    return replace(data, features_train=train, features_test=test)
 
 
 def rings(centre: Array, hessian: Array, heights: ArrayLike, points: int = 48) -> Array:
@@ -76,13 +60,12 @@ def number_like(value: float, usual: float) -> str:
 class Line:
     """A data set with one feature, and its least squares line.
 
-    The *excess MSE* is the MSE minus `least`. It is drawn from `floor`, which counts as having
-    arrived, up to `ceiling`. Gradient descent is stable while η is below `limit`.
+    `least` is that line's MSE. Gradient descent is stable while η is below `limit`.
     """
 
     def __init__(self, data: Dataset) -> None:
-        self.data = data
         self.X, self.y = known_rows(data.features_train, data.y_train)
+        self.feature, self.target = data.features_train.columns[0], data.target
         x = self.X[:, 1]
         if len(np.unique(x)) < 2 or len(np.unique(self.y)) < 2:
             raise ValueError("A line needs a feature and a target that vary. Choose other columns.")
@@ -94,18 +77,15 @@ class Line:
         self.limit = 2 / np.linalg.eigvalsh(self.hessian)[-1]
         # The size of each coefficient, or if that is near zero, of a change in it that matters.
         self.sizes = np.maximum(np.abs(self.best), self.y.std() / np.array([1, 2 * x.std()]))
-        top = power_below(float(np.mean(self.y**2))) + 2
-        decades = 8 if top - power_below(self.y.var()) <= 7 else 12
-        self.floor, self.ceiling = 10.0 ** (top - decades), 10.0**top
 
     def draw_rows(self, ax: Axes, with_best: bool = True, alpha: float = 0.5) -> None:
         ax.plot(self.X[:, 1], self.y, "o", color=DATA, ms=3.5, alpha=alpha, mew=0)
-        ax.set_xlabel(self.data.features_train.columns[0], parse_math=False)
-        ax.set_ylabel(self.data.target, parse_math=False)
+        ax.set(xlabel=self.feature, ylabel=self.target)
         ax.margins(y=0.15)
         ax.locator_params(axis="x", nbins=4)
         if with_best:
-            ax.plot(self.ends[:, 1], self.ends @ self.best, "--", color=EXACT, lw=1.2)
+            heights = self.ends @ self.best
+            ax.plot(self.ends[:, 1], heights, "--", color=EXACT, lw=1.2, label="least squares")
 
     def draw_surface(self, ax: Axes) -> None:
         """Draw contours, each marked with its MSE, on a map that holds both zero and the best β."""
@@ -130,10 +110,6 @@ class Line:
         """Return a round MSE that is about `excess` above the least."""
         return round(self.least + excess, -power_below(excess / 2))
 
-    def excess(self, path: Array) -> Array:
-        """Return the excess MSE of each β, held between floor and ceiling even if it overflows."""
-        return np.fmin(self.problem.mse(path) - self.least, self.ceiling).clip(self.floor)
-
     def mse_words(self, mse: float) -> str:
         return number_like(mse, self.y.var())
 
@@ -148,56 +124,71 @@ class Line:
 
 
 class Runs(Line):
-    """Three panels that follow solvers: their lines, their paths on the contours, their losses."""
+    """Three panels that follow solvers: their lines, their paths on the contours, their losses.
 
-    def __init__(self, data: Dataset, most_epochs: int) -> None:
+    `methods` maps names to colours, and a student's `solver` is added to them. `show[name]` draws
+    a path and says where it ended. The *excess MSE* is the MSE minus `least`. It is drawn from
+    `floor`, which counts as having arrived, up to `ceiling`.
+    """
+
+    def __init__(
+        self, data: Dataset, most_epochs: int, methods: dict[str, str], solver: Solver | None
+    ) -> None:
+        require_solver(solver)
+        self.solver, self.note, given = solver, "", Line(data)
+        if given.limit <= 0.9999:  # the sliders assume that descent is stable up to η = 1
+            scaled = (data.features_train - given.X[:, 1].mean()) / given.X[:, 1].std()
+            data = replace(data, features_train=scaled.add_suffix(", standardised"))
+            self.note = (
+                f" The feature is standardised: as it came, η had a limit of {given.limit:.2g}."
+            )
         super().__init__(data)
-        self.figure, self.axes = panels("The fit", "The path and MSE contours", "The loss")
-        self.draw_rows(self.axes[0])
-        self.draw_surface(self.axes[1])
-        log_axis(self.axes[2], "x", 1, most_epochs, "epoch")
-        log_axis(self.axes[2], "y", self.floor, self.ceiling, "excess MSE", capped=True)
-        self.flag = flag(self.axes[2])
-        self.labels: dict[str, str] = {}
-        key(self.axes[0], {"least squares": EXACT}, "upper left")
-        self.axes[0].get_legend().get_lines()[0].set(ls="--", lw=1.2)  # type: ignore[union-attr]
+        top = power_below(float(np.mean(self.y**2))) + 2
+        decades = 8 if top - power_below(self.y.var()) <= 7 else 12
+        self.floor, self.ceiling = 10.0 ** (top - decades), 10.0**top
+        methods = methods if solver is None else methods | {"your solver": YOURS}
 
-    def add(self, label: str, color: str, width: float = 1.5) -> Callable[[Array], str]:
-        """Add a solver. Return the function that draws its path and says where that ended."""
-        fit, trail, loss = (mover(ax, color, lw=width) for ax in self.axes)
-        fit.set_linewidth(width + 1)
-        here, now = dot(self.axes[1], color, 5 + 2 * width), dot(self.axes[2], color, 5 + 2 * width)
-        self.labels[label] = color
-        key(self.axes[2], self.labels, "upper left")
-        room = (self.ceiling / self.floor) ** (0.05 + 0.13 * len(self.labels))
-        self.axes[2].set_ylim(top=room * self.ceiling)  # the key stands above any loss
+        self.figure, (left, middle, right) = panels(
+            "The fit", "The path and MSE contours", "The loss"
+        )
+        self.draw_rows(left)
+        left.legend(loc="upper left", handlelength=1, borderaxespad=0)
+        self.draw_surface(middle)
+        log_axis(right, "x", 1, most_epochs, "epoch")
+        log_axis(right, "y", self.floor, self.ceiling, "excess MSE", capped=True)
+        key(right, methods, "upper left")
+        room = (self.ceiling / self.floor) ** (0.05 + 0.13 * len(methods))
+        right.set_ylim(top=room * self.ceiling)  # the key stands above any loss
+        self.flag = flag(right, 0.04, 0.3)
+        last = list(methods)[-1]  # it is drawn thin, so that those beneath it still show
+        self.show = {name: self._add(methods[name], 1.5 if name == last else 3) for name in methods}
+
+    def _add(self, color: str, width: float) -> Callable[[Array], str]:
+        fit = mover(self.figure.axes[0], color, lw=width + 1)
+        way, loss = (trail(ax, color, width, 5 + 2 * width) for ax in self.figure.axes[1:])
 
         def show(path: Array) -> str:
             epochs = some_epochs(len(path) - 1)
-            excess, drawn = self.excess(path[epochs]), self._drawable(path[epochs])
+            drawn = self._drawable(path[epochs])
             fit.set_data(self.ends[:, 1], self.ends @ drawn[-1])
-            trail.set_data(drawn[:, 1], drawn[:, 0])
-            loss.set_data(epochs[1:], excess[1:])
-            set_dots(here, drawn[-1, 1], drawn[-1, 0])
-            set_dots(now, epochs[-1], excess[-1])
+            way(drawn[:, 1], drawn[:, 0])
+            loss(epochs[1:], self.excess(path[epochs[1:]]))
             return self.words(path[-1])
 
         return show
 
-    def add_yours(self, solver: Solver | None) -> Callable[..., str]:
-        """Add a student's solver, if there is one. Return the function that runs and draws it."""
-        require_solver(solver)
-        if solver is None:
-            return lambda *settings, **named: ""
-        show = self.add("your solver", YOURS)
+    def yours(self, *settings: float, **named: float) -> str:
+        """Run and draw the student's solver, if there is one, and say where it ended."""
+        if self.solver is None:
+            return ""
+        path = students_path(self.solver, self.X, self.y, *settings, **named)
+        if self.ran_away(path) and not self.flag.get_text():
+            self.flag.set_text("yours diverges")
+        return f" Yours: {self.show['your solver'](path)}."
 
-        def run(*settings: float, **named: float) -> str:
-            path = students_path(solver, self.X, self.y, *settings, **named)
-            if self.ran_away(path) and not self.flag.get_text():
-                self.flag.set_text("yours diverges")
-            return f" Yours: {show(path)}."
-
-        return run
+    def excess(self, path: Array) -> Array:
+        """Return the excess MSE of each β, held between floor and ceiling even if it overflows."""
+        return np.fmin(self.problem.mse(path) - self.least, self.ceiling).clip(self.floor)
 
     def ran_away(self, path: Array) -> bool:
         """Say whether a path ends with over ten times the MSE that it began with."""

@@ -19,7 +19,8 @@ from ..data import Dataset
 from ..inputs import Array
 from .colours import DATA, ERROR, EXACT, FIT
 
-styled = style.context(["default", "course_utils.course"])
+# A name from a user's table may hold $ signs, so no text is read as mathematics.
+styled = style.context(["default", "course_utils.course", {"text.parse_math": False}])
 
 
 def panels(*titles: str, widths: Sequence[float] | None = None) -> tuple[Figure, list[Axes]]:
@@ -48,6 +49,17 @@ def bars(ax: Axes, color: str, width: float) -> Line2D:
     return mover(ax, color, lw=width, solid_capstyle="butt", snap=False)
 
 
+def trail(ax: Axes, color: str, width: float = 2, size: float = 9) -> Callable[..., None]:
+    """Add a moving line with a dot at its end. Return the function that takes its x and y."""
+    line, head = mover(ax, color, lw=width), dot(ax, color, size)
+
+    def show(x: NDArray, y: NDArray) -> None:
+        line.set_data(x, y)
+        set_dots(head, x[-1:], y[-1:])
+
+    return show
+
+
 def set_segments(line: Line2D, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> None:
     """Make `line` into separate strokes, from each (x0, y0) to its (x1, y1)."""
     points = np.full((2, np.broadcast(x0, y0, x1, y1).size, 3), np.nan)
@@ -60,10 +72,10 @@ def set_dots(line: Line2D, x: ArrayLike, y: ArrayLike) -> None:
     set_segments(line, x, y, np.multiply(x, 1 + 1e-6) + 1e-6 * np.equal(x, 0), y)
 
 
-def flag(ax: Axes) -> Text:
-    """Add a moving word of warning at the lower left of a panel."""
+def flag(ax: Axes, x: float, y: float) -> Text:
+    """Add a moving word of warning at (x, y), in shares of the panel."""
     look: dict[str, Any] = {"color": ERROR, "size": 15, "weight": "bold", "animated": True}
-    return ax.text(0.04, 0.3, "", transform=ax.transAxes, zorder=9, **look)
+    return ax.text(x, y, "", transform=ax.transAxes, zorder=9, **look)
 
 
 def key(ax: Axes, labels: dict[str, str], loc: Any = "lower left") -> None:
@@ -92,7 +104,7 @@ def log_axis(
 def named_bars(ax: Axes, names: Sequence[str], reach: float) -> Callable[[Array], None]:
     """Set up a bar for each name, and return the function that gives them their lengths."""
     rows = np.arange(len(names))
-    ax.set_yticks(rows, [short_name(name, 24) for name in names], parse_math=False)
+    ax.set_yticks(rows, [short_name(name, 24) for name in names])
     ax.set(xlim=(-1.05 * reach, 1.05 * reach), ylim=(len(names) - 0.4, -0.6))
     ax.axvline(0, color=DATA, lw=1)
     lengths, zeros = bars(ax, FIT, 10), mover(ax, EXACT, "o", mfc="white", ms=7)
