@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 from matplotlib.colors import to_hex
+from matplotlib.path import Path
 from matplotlib.ticker import FixedLocator
 
 from course_utils.figures import EXACT
@@ -133,6 +134,12 @@ def strokes(x0, y0, x1, y1):
     """Return separate strokes from each (x0, y0) to its (x1, y1), as `curves` finds them."""
     x0, y0, x1, y1 = np.broadcast_arrays(x0, y0, x1, y1)
     return np.stack([points(x0, y0), points(x1, y1)], axis=1)
+
+
+def crosses(curve, words):
+    """Say whether a curve passes through a text or a key in its panel."""
+    drawn = Path(words.axes.transData.transform(curve))
+    return drawn.intersects_bbox(words.get_window_extent(), filled=False)
 
 
 def follows(curve, function, within=1e-6):

@@ -3,7 +3,7 @@
 from itertools import combinations, product
 
 import numpy as np
-from artists import Panel, follows, one, points, same, strokes
+from artists import Panel, crosses, follows, one, points, same, strokes
 from lessons import run
 from line_panels import BEST, BMI, X, assert_line, map_panel, rows_panel, y
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -43,6 +43,17 @@ def test_no_label_of_the_projection_is_drawn_over_another():
         scene.update(*beta)
         boxes = [text.get_window_extent() for text in labels]
         assert not any(a.overlaps(b) for a, b in combinations(boxes, 2)), beta
+
+
+def test_the_residual_keeps_off_the_labels_beside_the_plane_it_moves_in():
+    scene = figures.projection()
+    scene.figure.draw_without_rendering()
+    space = Panel(scene, "an axis for each row")
+    labels = space.texts()
+    del labels["ones"]  # Xβ itself can be put on this one
+    for beta in product(np.linspace(0, 3, 7), np.linspace(-1, 2, 13)):
+        scene.update(*beta)
+        assert not [name for name in labels if crosses(space.curve(ERROR), labels[name])], beta
 
 
 def test_projection():

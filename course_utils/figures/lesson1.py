@@ -112,10 +112,12 @@ def _draw_plane(ax: Axes, X: Array, y: Array, best: Array) -> Array:
     corners = np.array([[-0.5, -1.5], [3.5, -1.5], [3.5, 2.3], [-0.5, 2.3]]) @ plane.T
     ax.fill(corners[:, 0], corners[:, 1], color=FIT, alpha=0.12, lw=0)
     ax.text(-0.1, -1.4, "the plane of all predictions", color=FIT, va="top")
-    for column, name in zip(plane.T, ["ones", "x"], strict=True):
+    for column in plane.T:
         ax.annotate("", column, (0, 0), arrowprops={"arrowstyle": "-|>", "color": DATA, "lw": 1.5})
-        ax.text(column[0] + 0.05, column[1], name, color="#505050", va="center")
-    ax.text(-0.05, 0, "0", color="#505050", ha="right", va="center")
+    ones, x = plane.T  # the residual sweeps all that lies to the right of x
+    ax.text(ones[0] + 0.05, ones[1], "ones", color="#505050", va="center")
+    ax.text(x[0] - 0.3, x[1], "x", color="#505050", ha="right", va="center")
+    ax.text(-0.25, 0, "0", color="#505050", ha="right", va="center")
     top, foot = view @ y, plane @ best
     square = foot + np.array([[-0.35, 0], [-0.35, 0.35], [0, 0.35]])
     ax.plot([foot[0] - 0.7, foot[0]], [foot[1], foot[1]], color=EXACT, lw=0.8)
