@@ -1,9 +1,9 @@
 """What lesson 2's figures draw, against independent numbers."""
 
 import numpy as np
-from artists import Panel, follows, heights, points, same
-from line_panels import BMI, X, assert_runs, y
-from matplotlib.path import Path
+import pytest
+from artists import Panel, crosses, follows, heights, points, same
+from line_panels import BMI, X, assert_line, assert_runs, y
 from reference import descend, iterate, least_squares, mse
 
 from course_utils import figures
@@ -84,9 +84,42 @@ def test_a_wild_zigzag_is_drawn_to_the_end_and_covers_no_words():
         (remains, remains.texts()["diverges"]),
         (remains, remains.ax.get_legend()),
     ]:
-        for curve in panel.curves(FIT):
-            drawn = Path(panel.ax.transData.transform(curve))
-            assert not drawn.intersects_bbox(words.get_window_extent(), filled=False)
+        assert not any(crosses(curve, words) for curve in panel.curves(FIT))
+
+
+def test_no_contour_strikes_through_the_word_start():
+    scene = figures.tilted_valley()
+    scene.update()
+    surface = Panel(scene, "The path", "β₁", "β₂")
+    start, contours = surface.texts()["start"], surface.ax.lines
+    assert start.get_animated() and start.get_bbox_patch().get_facecolor() == (1, 1, 1, 1)
+    assert all(line.zorder < start.zorder for line in contours if line.get_color() == DATA)
+
+
+@pytest.mark.parametrize(("eta", "drawn"), [(1, 2), (0.5, 30)])
+def test_the_valleys_path_ends_two_steps_after_it_has_left_the_map(eta, drawn):
+    scene = figures.tilted_valley()
+    scene.update(correlation=0.98, eta=eta, epochs=30)
+    hessian = 2 * np.array([[1, 0.98], [0.98, 1]])
+    path = iterate(lambda beta: beta - eta * hessian @ (beta - [4, -2]), [0, 0], drawn)
+    same(Panel(scene, "The path", "β₁", "β₂").curve(FIT), path)
+
+
+def test_a_diverging_descent_does_not_paint_over_its_map():
+    scene = figures.descent(BMI)
+    path = descend(X, y, 1.2, 30)
+    assert f"MSE {mse(X, y, path[-1]):.0e}" in scene.update(eta=1.2, epochs=30)
+    same(Panel(scene, "The path", "slope β₁", "intercept β₀").curve(FIT), path[:3, ::-1])
+    assert Panel(scene, "The loss", "epoch", "excess MSE").curve(FIT)[-1, 0] == 30
+    (fit,) = (line for line in scene.figure.axes[0].lines if line.get_animated())  # out of view
+    assert_line(fit.get_xydata(), path[-1])
+
+
+def test_a_path_that_comes_back_to_the_map_is_drawn_whole():
+    path = np.array([[0, 0], *([900 * (-1) ** k, 100 * k] for k in range(6)), [150, 900]])
+    scene = figures.descent(BMI, solver=lambda *settings: path)
+    scene.update(eta=0.1, epochs=7)
+    same(Panel(scene, "The path", "slope β₁", "intercept β₀").curve(YOURS), path[:, ::-1])
 
 
 def test_feature_scale():

@@ -13,7 +13,7 @@ from ..player import Scene
 from ..solvers import batch_gd
 from .colours import DATA, EXACT, FIT
 from .line import Line, Runs, power_below, rings
-from .parts import dot, flag, log_axis, mover, panels, set_dots, styled, trail
+from .parts import dot, flag, log_axis, mover, panels, set_dots, styled, trail, until_gone
 from .yours import Solver
 
 # The eigenvectors for two standardised features that rise together: across the valley, and along.
@@ -75,12 +75,12 @@ def tilted_valley() -> Scene:
     show_downhill = _downhill_arrows(left, best)
     middle.set(xlabel="β₁", ylabel="β₂", xlim=(-0.6, 5.4), ylim=(-3.9, 2.1), aspect="equal")
     _draw_eigenvectors(middle, best)
-    middle.text(-0.55, 0.4, "start", color=FIT, size=10)  # uphill of it, where no path goes
+    start = middle.text(0, 0.6, "start", color=FIT, size=10)  # uphill of it, where no path goes
     heights = np.array([1, 3, 6])
     contours = mover(middle, DATA, lw=0.7)
     values = [middle.text(0, 0, str(height), size=8.5, color="#505050") for height in heights]
-    for value in values:
-        value.set(ha="center", va="center", animated=True, bbox={"fc": "white", "lw": 0, "pad": 0})
+    for label in start, *values:
+        label.set(ha="center", va="center", animated=True, bbox={"fc": "white", "lw": 0, "pad": 0})
     steps, show_path = dot(middle, FIT, 5), trail(middle, FIT, 1.5, 8)
     right.axhline(0, color=EXACT, lw=0.8)
     right.set(xlabel="epoch", xlim=(-0.8, 30.8), ylim=(-6.8, 8.2))  # room for the words
@@ -101,8 +101,9 @@ def tilted_valley() -> Scene:
         contours.set_data(*rings(best, hessian, heights).T)
         for value, height in zip(values, heights, strict=True):
             value.set_position(best - np.sqrt(2 * height / steep) * _ACROSS)
-        show_path(*path.T)
-        set_dots(steps, *path.T)
+        drawn = until_gone(middle, path)
+        show_path(*drawn.T)
+        set_dots(steps, *drawn.T)
         along.set_data(np.arange(epochs + 1), (best - path) @ _ALONG)
         across.set_data(np.arange(epochs + 1), np.clip((best - path) @ _ACROSS, -5, 5))
         factor = round(1 - eta * steep, 9)

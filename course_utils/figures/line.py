@@ -12,7 +12,7 @@ from ..data import Dataset, add_bias
 from ..exact import Problem
 from ..inputs import Array
 from .colours import DATA, EXACT, YOURS
-from .parts import flag, key, log_axis, mover, panels, some_epochs, trail
+from .parts import flag, key, log_axis, mover, panels, some_epochs, trail, until_gone
 from .yours import Solver, require_solver, students_path
 
 
@@ -171,7 +171,7 @@ class Runs(Line):
             epochs = some_epochs(len(path) - 1)
             drawn = self._drawable(path[epochs])
             fit.set_data(self.ends[:, 1], self.ends @ drawn[-1])
-            way(drawn[:, 1], drawn[:, 0])
+            way(*until_gone(self.figure.axes[1], drawn[:, ::-1]).T)
             loss(epochs[1:], self.excess(path[epochs[1:]]))
             return self.words(path[-1])
 

@@ -60,6 +60,13 @@ def trail(ax: Axes, color: str, width: float = 2, size: float = 9) -> Callable[.
     return show
 
 
+def until_gone(ax: Axes, path: Array) -> Array:
+    """End a path two steps after it has left a panel for good. Its swings would paint over it."""
+    inside = (ax.viewLim.min <= path) & (path <= ax.viewLim.max)
+    last = np.flatnonzero(inside.all(axis=1)).max(initial=0)
+    return path[: last + 3]
+
+
 def set_segments(line: Line2D, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> None:
     """Make `line` into separate strokes, from each (x0, y0) to its (x1, y1)."""
     points = np.full((2, np.broadcast(x0, y0, x1, y1).size, 3), np.nan)
