@@ -1,8 +1,10 @@
 """What lesson 4's figures draw, against independent numbers."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from artists import Panel, assert_named_bars, colour, follows, heights, points, same
+from artists import Panel, assert_named_bars, colour, crosses, follows, heights, points, same
 from reference import arrays, folds, iterate, least_squares, mse, penalised, standardised, with_ones
 from sklearn.linear_model import Ridge
 
@@ -92,6 +94,16 @@ def test_penalty_path(penalty, symbol, lam):
     same(errors.level(EXACT), np.mean(fold_errors(0, 0)))
 
 
+@pytest.mark.parametrize(("penalty", "symbol"), [("ridge", "λ₂"), ("lasso", "λ₁")])
+def test_the_zero_line_strikes_through_no_name(penalty, symbol):
+    scene = figures.penalty_path(DIABETES, penalty)
+    scene.figure.draw_without_rendering()
+    paths = Panel(scene, "Their paths", symbol)
+    zero = paths.curve(DATA, moving=False)
+    same(zero[:, 1], [0, 0])
+    assert not any(crosses(zero, name) for name in paths.texts().values())
+
+
 def test_circle_and_diamond():
     scene = figures.circle_and_diamond(DIABETES, ("bp", "bmi"))
     scene.update(lam2=0.4, lam1=150)
@@ -121,6 +133,31 @@ def test_the_largest_circle_and_diamond_are_whole():
     for title in "Ridge: a circle", "lasso: a diamond":
         panel = Panel(scene, title, "coefficient of s3", "coefficient of bmi")
         assert all(panel.ax.viewLim.contains(*point) for point in panel.curve(FIT))
+
+
+@pytest.mark.parametrize("pair", [("s3", "bmi"), ("bp", "bmi"), ("s3", "sex"), ("s4", "s3")])
+def test_the_largest_contours_are_whole(pair):
+    scene = figures.circle_and_diamond(DIABETES, pair)
+    scene.update(lam2=10**1.5, lam1=1000)
+    scene.figure.draw_without_rendering()
+    for title in "Ridge: a circle", "lasso: a diamond":
+        panel = Panel(scene, title, *(f"coefficient of {name}" for name in pair))
+        (value,) = panel.texts().values()
+        assert all(panel.ax.viewLim.contains(*point) for point in panel.curve(DATA))
+        assert not crosses(panel.curve(DATA), value)
+
+
+def test_the_long_contours_of_near_twins_do_not_dwarf_the_diamond():
+    rng = np.random.default_rng(0)
+    a, b = X[:, 3], X[:, 3] + 0.002 * rng.normal(size=len(X))
+    twins = DIABETES.features_train[[]].assign(a=a, b=b)
+    scene = figures.circle_and_diamond(
+        replace(DIABETES, features_train=twins, features_test=twins, y_train=500 * (a + b)),
+        ("a", "b"),
+    )
+    scene.update(lam2=0.01, lam1=0.1)
+    panel = Panel(scene, "a diamond", "coefficient of a", "coefficient of b")
+    assert np.ptp(panel.curve(FIT)[:, 1]) > panel.ax.viewLim.height / 3
 
 
 def test_cross_validation():

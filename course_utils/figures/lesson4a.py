@@ -136,7 +136,7 @@ def _label_paths(ax: Axes, lams: Array, paths: Array, names: list[str]) -> None:
     names = [short_name(name) for name in names]
     width = lams[-1] / lams[0]
     start = lams[0] / width**0.08
-    ax.axhline(0, color=DATA, lw=0.6)
+    ax.plot(lams[[0, -1]], [0, 0], color=DATA, lw=0.6)
     for rank, (j, height) in enumerate(zip(order, heights, strict=True)):
         color = _PATH_COLORS.split()[rank]
         ax.plot(lams, paths[:, j], color=color, lw=1.8, ls=["-", (0, (3, 1))][rank % 2])

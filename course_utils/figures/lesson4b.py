@@ -30,11 +30,16 @@ def circle_and_diamond(data: Dataset, features: tuple[str, str] | None = None) -
     best = problem.solve(0, 0)[1:]
     hessian = 2 / problem.m * table.centred[:, pair].T @ table.centred[:, pair]
     circle = rings(np.zeros(2), 2 * np.eye(2), [1], points=72)
-    reach = 1.08 * np.abs(best).sum()  # room for the largest shape: the diamond with no penalty
+    # Make room for the diamond with no penalty, and for the contour through zero. That of two
+    # near twins is so long that it is cut off instead.
+    reach = np.abs(best).sum()
+    largest = np.vstack([reach * circle, rings(best, hessian, [best @ hessian @ best / 2])])
+    across, up = 1.05 * largest.clip(-2 * reach, 2 * reach).T
+    half_width = max(0.75 * np.ptp(up), np.abs(across).max())
     figure, axes = panels("Ridge: a circle (+ is least squares)", "The lasso: a diamond")
 
     def panel(ax: Axes, ball: Array, order: int) -> Callable[[Array], str]:
-        ax.set(xlim=(-1.5 * reach, 1.5 * reach), ylim=(-reach, reach), aspect="equal")
+        ax.set(xlim=(-half_width, half_width), ylim=(up.min(), up.max()), aspect="equal")
         ax.locator_params("x", nbins=4)  # room for labels as long as a price
         ax.set_xlabel(f"coefficient of {short_name(names[0])}")
         ax.set_ylabel(f"coefficient of {short_name(names[1])}")
