@@ -4,15 +4,18 @@ import ast
 import inspect
 import itertools
 import re
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
 import pytest
 from lessons import NUMBERS, ROOT, run
+from matplotlib.text import Text
 
-from course_utils import Scene, figures, load_table
+from course_utils import Scene, diabetes, diabetes_bmi, figures, load_table
 from course_utils.player import controls
+from course_utils.player.scene import Layers
 
 
 def assert_sound(frame):
@@ -90,3 +93,32 @@ def test_the_first_rows_of_a_sorted_file_are_a_fair_sample(tmp_path):
     assert int(held[1]) > 160
     test_mse = re.search(r"test MSE (\d+\.\d+)", figures.training_size(data).update(m=40))
     assert float(test_mse[1]) < 1.4
+
+
+@pytest.mark.parametrize(
+    ("name", "load", "settings"),
+    [
+        ("fit_by_hand", diabetes_bmi, []),
+        ("training_size", diabetes_bmi, []),
+        ("descent", diabetes_bmi, []),
+        ("stochastic", diabetes_bmi, []),
+        ("minibatches", diabetes_bmi, []),
+        ("two_bands", diabetes_bmi, []),
+        ("penalty_path", diabetes, ["lasso"]),
+        ("circle_and_diamond", diabetes, []),
+        ("early_stopping", diabetes, []),
+        ("look_alikes", diabetes, []),
+        ("your_table", diabetes, []),
+    ],
+)
+def test_dollar_signs_in_a_name_are_not_read_as_mathematics(name, load, settings):
+    data = load()
+    train, test = (table.add_suffix(" $_$") for table in (data.features_train, data.features_test))
+    data = replace(data, features_train=train, features_test=test, target="$^$")
+    scene = getattr(figures, name)(data, *settings)
+    layers = Layers(scene.figure)  # neither name is valid mathematics, so drawing it would raise
+    for values in scene.presets.values():
+        caption = scene.update(**values)
+        assert layers.svg()
+    layers.still(caption, with_moving=True)
+    assert any("$_$" in text.get_text() for text in scene.figure.findobj(Text))
