@@ -68,6 +68,22 @@ def read(tmp_path):
     return read
 
 
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_the_lines_of_a_long_cell_do_not_choose_the_separator(read, delimiter):
+    remark = 'It has:\n- a "new" roof\n- a big garden\n- a dry cellar\n- a red door'
+    rows = [["area", "remark", "rent"], *([40 + i, remark, 500 + i] for i in range(30))]
+    table = read(as_text(rows, delimiter))
+    assert list(table.columns) == rows[0] and table["rent"].tolist() == list(range(500, 530))
+
+
+@pytest.mark.parametrize("delimiter", ";\t")
+def test_inch_marks_open_no_long_cell(read, delimiter):
+    table = read(
+        'nail;price;bolt\n5" steel, zinc;1,5;a\nbrass, plain;2,5;2"'.replace(";", delimiter)
+    )
+    assert table["price"].tolist() == [1.5, 2.5]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("delimiter", ",;\t| ")
 @pytest.mark.parametrize(("mark", "end"), [(".", "\n"), (",", "\r\n"), (",", "\r")])

@@ -162,6 +162,32 @@ def test_subtotals_in_a_long_table_are_asked_about(save):
         read_table(path)
 
 
+def test_subtotals_of_few_of_their_columns_are_asked_about(save):
+    rows = [[*row[:2], 3, 800] if row[0] == "" else row for row in grouped("")]
+    with pytest.raises(ValueError, match=re.escape("skip=[12, 23, 34]")):
+        read_table(save(rows))
+
+
+def test_subtotals_go_though_each_column_is_zero_in_one_group(save):
+    rows = grouped("")
+    for i, row in enumerate(rows):
+        rows[i] = [0 if j == 1 + i // 11 else cell for j, cell in enumerate(row)]
+    with pytest.warns(UserWarning, match="12, 23, 34"):
+        assert len(read_table(save(rows))) == 30
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("m", "columns"), [(40, 600), (300, 200), (1000, 50)])
+def test_a_wide_survey_with_many_blanks_keeps_every_row(tmp_path, seed, m, columns):
+    """Among so many answers, some one of each row is the sum of those just above it."""
+    rng = np.random.default_rng(seed)
+    table = pd.DataFrame(rng.poisson(rng.uniform(0.1, 3, columns), (m, columns))).add_prefix("q")
+    for share in 0.2, 0.4, 0.6:
+        table[f"remark {share}"] = np.where(rng.random(m) < share, "", "seen")
+    table.to_csv(tmp_path / "survey.csv", index=False)
+    assert len(read_table(tmp_path / "survey.csv")) == m
+
+
 def test_cases_under_a_total_are_not_offered_for_skipping(save):
     path = save([*CASES, ["Total", *SUM], *CASES[:3]])
     with pytest.raises(ValueError, match=r"skip=\[32\]"):

@@ -12,6 +12,7 @@ from .files import check_size
 from .values import is_missing, is_number, is_word, tidy
 
 SAMPLE = 100  # the first rows, from which the layout is judged
+QUOTED = re.compile(r'(?<![^\s;|,])("[^"]*")+')  # a cell, which may run over several lines
 
 Rows = dict[int, str]  # each row's number, as an editor or a spreadsheet counts, and its text
 Names = str | Sequence[str]  # of one column, or of several
@@ -29,7 +30,8 @@ def first_rows(rows: Rows, separator: str) -> Grid:
 
 def find_separator(lines: list[str]) -> str:
     """Return the mark that most often splits a line into as many cells as the next line."""
-    sample = [re.sub('"[^"]*"', "text", s.strip(" \n")) for s in lines[:SAMPLE] if s.strip()]
+    unquoted = QUOTED.sub("text", "".join(lines[:SAMPLE]))
+    sample = [line.strip(" ") for line in unquoted.split("\n") if line.strip()]
     scores: dict[str, float] = {}
     for mark in "\t;|, ":  # In a tie the first wins, since commas also stand inside numbers,
         lengths = [len(split(line, mark)) for line in sample]

@@ -88,8 +88,12 @@ def _subtotals(rows: np.ndarray, values: Array, text: np.ndarray, empty: list[in
     """Return the rows that share a sign, and each sum up the group above it."""
     gaps = map(np.flatnonzero, [*(text == "").T, np.isin(rows - 1, empty)])
     for marked in [*map(_named, text.T), *gaps]:
-        if len(found := _chain(values, marked, columns=1)) > max(1, len(marked) / 2):
+        found = _chain(values, marked, columns=1)
+        share = _share_summed(values, found) if len(found) > max(1, len(marked) / 2) else 0
+        if share >= 0.5:
             return rows[found].tolist()
+        if share:
+            raise _doubt(rows[found], "sum up the rows above like subtotals, but in few columns")
     found = _chain(values, np.arange(len(rows)), columns=max(2, values.shape[1] // 2 + 1))
     if len(found) > 1:
         raise _doubt(rows[found], "have no label, but sum up the rows above like subtotals")
@@ -131,6 +135,13 @@ def _chain(values: Array, candidates: np.ndarray, columns: int) -> list[int]:
     varied = len(set(found.values())) > len(found) / 3  # nor is 10 + 20 = 30, time after time.
     to_the_end = len(values) - start <= min(END, len(values) / 5)
     return list(found) if varied and to_the_end and len(found) < len(values) / 2.5 else []
+
+
+def _share_summed(values: Array, found: list[int]) -> float:
+    """What share of their columns do all these rows sum up? In a wide table, any row sums some."""
+    totals = values[found]
+    groups = np.array([values[top + 1 : i].sum(axis=0) for top, i in pairwise([-1, *found])])
+    return np.isclose(groups, totals, rtol=0.002, atol=0).all(axis=0)[totals.any(axis=0)].mean()
 
 
 def _statistics(row: Array, above: Array) -> list[str]:
