@@ -12,6 +12,13 @@ BENCH = """async source => {
   const requests = [], seen = ['first'];
   let place = 0, now = 0;
   performance.now = () => now;
+  const paints = [];
+  window.requestAnimationFrame = (then) => paints.push(then);
+  window.paint = async () => {
+    for (const then of paints.splice(0)) then();
+    await new Promise((done) => setTimeout(done));
+    return state();
+  };
   const ask = ([[place]]) => new Promise((answer) => requests.push({place, answer}));
   const player = createFollower(spec, [{get: () => place}], ask);
   player.views.add({paint() {
@@ -22,12 +29,12 @@ BENCH = """async source => {
     for (place of places) { now += pause; player.refresh(); }
     return state();
   };
-  window.answer = async (k, ms, kind) => {
+  window.answer = async (k, ms, kind, painted) => {
     now += ms;
     const frame = {caption: `${requests[k].place} #${k}`, stopped: kind == 'stopped'};
     requests[k].answer({frames: kind == 'passed over' ? [] : [frame], ms});
     await null;
-    return state();
+    return painted ? paint() : state();
   };
 }"""
 
@@ -40,8 +47,12 @@ class Follower:
     def move(self, *places, pause=1000):
         return self.page.evaluate("a => move(...a)", [places, pause])
 
-    def answer(self, *numbers, ms=10, kind="drawn"):
-        return [self.page.evaluate("a => answer(...a)", [k, ms, kind]) for k in numbers][-1]
+    def answer(self, *numbers, ms=10, kind="drawn", painted=True):
+        calls = [[k, ms, kind, painted] for k in numbers]
+        return [self.page.evaluate("a => answer(...a)", call) for call in calls][-1]
+
+    def paint(self):
+        return self.page.evaluate("paint()")
 
 
 @pytest.fixture
@@ -55,6 +66,22 @@ def test_an_older_answer_never_replaces_a_newer_one(follower):
     assert follower.answer(0, 2, 1)["waiting"]
     state = follower.answer(3)
     assert state["seen"] == ["first", "1 #0", "3 #2", "4 #3"] and not state["waiting"]
+
+
+def test_the_newest_of_a_bunch_of_answers_each_wait_for_the_screen(follower):
+    follower.move(1, 2, 3, 4, 5)
+    state = follower.answer(*range(5), painted=False)
+    assert state["seen"] == ["first", "1 #0"] and state["waiting"]
+    assert follower.paint()["seen"][2:] == ["4 #3"]
+    state = follower.paint()
+    assert state["seen"][2:] == ["4 #3", "5 #4"] and not state["waiting"]
+
+
+def test_no_frame_that_waits_for_the_screen_follows_an_interrupt(follower):
+    follower.move(1, 2, 3)
+    follower.answer(0, 1, painted=False)
+    follower.answer(2, kind="stopped")
+    assert follower.paint()["seen"] == ["first", "1 #0", "3 #2"]
 
 
 def test_no_frame_is_used_twice(follower):

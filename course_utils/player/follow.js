@@ -6,6 +6,7 @@ import { keyOf, tidy } from "./player.js";
 const MOST_ON_THEIR_WAY = 10; // requests; 60 a second fill a round trip of 160 ms
 const WORK_MS = 200; // of the kernel's time, in all of them
 const OVERHEAD_MS = 4; // of the kernel's time, for a request's messages and the slider's own
+const MOST_IN_LINE = 2; // frames that wait for the screen; each puts the picture a refresh behind
 const PATIENCE_MS = 3000;
 
 const howToStop = () => (document.querySelector(".jp-Deck") ? "press I twice" : "press ■ in the toolbar");
@@ -14,8 +15,9 @@ export function createFollower(spec, sliders, fetchFrames) {
   const present = () => tidy(spec, sliders.map((slider) => slider.get()));
   const player = { views: new Set(), frame: spec.first, notice: "", hint: "" };
   let asked = keyOf(tidy(spec, spec.start)); // the position that needs no further request
-  let sent = 0, shown = 0; // the numbers of the last request, and of the one on show
+  let sent = 0, answered = 0; // the numbers of the last request, and of the newest with a frame
   let onTheirWay = 0, cost = 0, sentAt = 0, nextTry, patience;
+  let inLine = [], unpainted = false;
 
   function waitAfresh() {
     clearTimeout(patience);
@@ -27,6 +29,16 @@ export function createFollower(spec, sliders, fetchFrames) {
     }, PATIENCE_MS);
   }
 
+  /** Answers come in bunches, so give each a refresh of the screen to itself. */
+  function showNext() {
+    if (unpainted || !inLine.length) return;
+    [player.frame, unpainted] = [inLine.shift(), true];
+    requestAnimationFrame(() => setTimeout(() => {
+      unpainted = false;
+      if (inLine.length) player.refresh();
+    }));
+  }
+
   async function request(places) {
     const number = ++sent;
     [asked, sentAt] = [keyOf(places), performance.now()];
@@ -34,12 +46,12 @@ export function createFollower(spec, sliders, fetchFrames) {
     const { frames: [frame], ms } = await fetchFrames([places]);
     onTheirWay--;
     waitAfresh();
-    if (number > shown) {
-      if (frame) [player.frame, shown, cost] = [frame, number, ms];
+    if (number > answered) {
+      if (frame) [inLine, answered, cost] = [[...inLine, frame].slice(-MOST_IN_LINE), number, ms];
       else if (number === sent) asked = null; // it was passed over, so ask again
     }
     if (frame?.stopped) { // after ■, nothing runs until a slider moves again
-      [player.frame, shown, asked] = [frame, sent, keyOf(present())];
+      [inLine, answered, asked] = [[frame], sent, keyOf(present())];
     }
     player.refresh();
   }
@@ -54,7 +66,8 @@ export function createFollower(spec, sliders, fetchFrames) {
       if (!onTheirWay || (room && early <= 0)) request(places);
       else if (room) nextTry = setTimeout(player.refresh, early);
     }
-    player.waiting = shown < sent || keyOf(places) !== asked;
+    showNext();
+    player.waiting = inLine.length > 0 || answered < sent || keyOf(places) !== asked;
     if (player.waiting && player.notice) [player.frame, asked] = [{ svg: "", caption: "" }, null];
     for (const view of player.views) view.paint();
   };
