@@ -13,6 +13,8 @@ from tests.lab import QUIET, find_chromium
 from tests.lessons import python_blocks, tagged
 from tests.relay import Relay
 
+from .hand import sweep
+
 SITE = Path(__file__).resolve().parents[1] / "build" / "site"
 SCREEN = {"width": 1280, "height": 800}
 OPENINGS = 5
@@ -68,22 +70,16 @@ def drag(page: Page, slider: Locator) -> float:
     """Take a slider at once and sweep it to and fro. Return the pictures a second."""
     track = slider.bounding_box()
     assert track
-    turn = 1 + slider.evaluate("slider => slider.value / slider.max")
-
-    def move() -> None:
-        x = track["x"] + 8 + abs(turn % 2 - 1) * (track["width"] - 16)  # 8 px is half a handle
-        page.mouse.move(x, track["y"] + track["height"] / 2)
-
-    move()
+    left, width = track["x"] + 8, track["width"] - 16  # 8 px is half a handle
+    y, share = (
+        track["y"] + track["height"] / 2,
+        slider.evaluate("slider => slider.value / slider.max"),
+    )
+    page.mouse.move(left + share * width, y)
     page.mouse.down()
-    page.evaluate("pictures = 0")
-    start = time.perf_counter()
-    while (seconds := time.perf_counter() - start) < DRAG_SECONDS:
-        turn += 0.0537
-        move()
-    pictures = page.evaluate("pictures")
+    rate = sweep(page, (left, width, y), share, DRAG_SECONDS, "pictures")
     page.mouse.up()
-    return pictures / seconds
+    return rate
 
 
 def drags(browser: Browser, address: str) -> Iterator[tuple[str, int, float]]:

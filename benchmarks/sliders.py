@@ -16,6 +16,7 @@ from playwright.sync_api import Browser, Locator, Page, sync_playwright
 from tests.lab import QUIET, Notebook, Server, find_chromium
 from tests.relay import Relay
 
+from .hand import sweep
 from .references import REFERENCES, SET_UP
 
 PROBE = Path(__file__).with_name("probe.js").read_text("utf-8").replace("export default", "")
@@ -32,20 +33,18 @@ def press(page: Page, key: str, wait: float) -> float:
 
 
 def drag(page: Page, slider: Locator) -> float:
-    """Sweep a slider to and fro, with a mouse move for each refresh. Return pictures a second."""
+    """Sweep a slider to and fro. Return the pictures a second."""
     track, handle = (slider.locator(part).bounding_box() for part in (".noUi-base", ".noUi-handle"))
     assert track and handle
-    turn = 1 + (handle["x"] - track["x"]) / track["width"]
+    share = (handle["x"] - track["x"]) / track["width"]
     page.mouse.move(handle["x"] + handle["width"] / 2, handle["y"] + handle["height"] / 2)
     page.mouse.down()
-    page.evaluate("probe.pictures = 0, probe.costs = []")
-    start = time.perf_counter()
-    while (seconds := time.perf_counter() - start) < DRAG_SECONDS:
-        turn += 0.0537
-        page.mouse.move(track["x"] + abs(turn % 2 - 1) * track["width"], track["y"])
-    pictures = page.evaluate("probe.pictures")
+    page.evaluate("probe.costs = []")
+    rate = sweep(
+        page, (track["x"], track["width"], track["y"]), share, DRAG_SECONDS, "probe.pictures"
+    )
     page.mouse.up()
-    return pictures / seconds
+    return rate
 
 
 def inward(slider: Locator) -> str:
