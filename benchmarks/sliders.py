@@ -44,6 +44,7 @@ def drag(page: Page, slider: Locator) -> float:
         page, (track["x"], track["width"], track["y"]), share, DRAG_SECONDS, "probe.pictures"
     )
     page.mouse.up()
+    page.evaluate("probe.drain()")
     return rate
 
 
@@ -56,7 +57,7 @@ def inward(slider: Locator) -> str:
     return "ArrowRight" if now - low < high - now else "ArrowLeft"
 
 
-def measure(notebook: Notebook, figure: Locator, most: int) -> Iterator[Row]:
+def measure(notebook: Notebook, figure: Locator, most: int, drags: int = 1) -> Iterator[Row]:
     """Come to each slider cold: press a key at once, drag a second later, and press some more."""
     page = notebook.page
     page.mouse.move(0, 0)
@@ -72,8 +73,7 @@ def measure(notebook: Notebook, figure: Locator, most: int) -> Iterator[Row]:
         )
         cold = press(page, key, wait=0)
         cells = page.evaluate("end => probe.runCells(end)", arrived + 1000)
-        rate = drag(page, slider)
-        page.evaluate("probe.drain()")
+        rate = median(drag(page, slider) for _ in range(drags))
         frame = median(page.evaluate("probe.costs") or [0])
         key = inward(slider)
         yield {
@@ -108,7 +108,9 @@ def measure_all(browser: Browser, server: Server, relay: Relay, chosen: list[str
                 for place, figure in enumerate(notebook.figures.all(), 1):
                     theirs = "Yours" in (figure.locator(".course-caption").text_content() or "")
                     kind = THEIRS if theirs else "The course"
-                    for row in measure(notebook, figure, most=9 if theirs or link == "far" else 1):
+                    most = 9 if theirs or link == "far" else 1
+                    drags = 5 if theirs else 1  # These keep no frames, so each drag is as cold.
+                    for row in measure(notebook, figure, most, drags):
                         row["name"] = f"{lesson.name[1]}.{place} {row['name']}"
                         rows[link, kind].append(row)
                         print(link, rounded(row), file=sys.stderr, flush=True)
