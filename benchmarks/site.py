@@ -71,10 +71,8 @@ def drag(page: Page, slider: Locator) -> float:
     track = slider.bounding_box()
     assert track
     left, width = track["x"] + 8, track["width"] - 16  # 8 px is half a handle
-    y, share = (
-        track["y"] + track["height"] / 2,
-        slider.evaluate("slider => slider.value / slider.max"),
-    )
+    y = track["y"] + track["height"] / 2
+    share = slider.evaluate("slider => slider.value / slider.max")
     page.mouse.move(left + share * width, y)
     page.mouse.down()
     rate = sweep(page, (left, width, y), share, DRAG_SECONDS, "pictures")

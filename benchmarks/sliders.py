@@ -40,9 +40,8 @@ def drag(page: Page, slider: Locator) -> float:
     page.mouse.move(handle["x"] + handle["width"] / 2, handle["y"] + handle["height"] / 2)
     page.mouse.down()
     page.evaluate("probe.costs = []")
-    rate = sweep(
-        page, (track["x"], track["width"], track["y"]), share, DRAG_SECONDS, "probe.pictures"
-    )
+    way = track["x"], track["width"], track["y"]
+    rate = sweep(page, way, share, DRAG_SECONDS, "probe.pictures")
     page.mouse.up()
     page.evaluate("probe.drain()")
     return rate
