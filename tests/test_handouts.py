@@ -277,8 +277,8 @@ def test_a_wrong_pair_of_folders_is_refused(run, own, line, complaint):
 
 @pytest.mark.skipif(os.name == "nt", reason="making a link needs a privilege on Windows")
 def test_a_link_is_followed_unless_it_leads_round_or_nowhere(own):
-    put("shared", {"flats.csv": "1", "grades.csv": "2"})
-    for name, target in {"round": ".", "up": "..", "dead": "gone", "data": "../shared"}.items():
+    put("common", {"flats.csv": "1", "grades.csv": "2"})
+    for name, target in {"round": ".", "up": "..", "dead": "gone", "data": "../common"}.items():
         os.symlink(target, f"my-course/{name}")
     append("my-course/01_a.ipynb", code("open('data/flats.csv')"))
     own()
