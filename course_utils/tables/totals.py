@@ -10,6 +10,7 @@ import pandas as pd
 from ..inputs import Array
 
 END, REPORT = 12, 5000  # the most rows of statistics at one end, and of a table with subtotals
+CLOSE = 0.002  # the share of itself by which a subtotal may miss its group's sum
 SUM, MEAN = "(sub)?total[es]?|sum|summe|gesamt|somme|suma", "means?|averages?|avg|mittelwert"
 STATISTICS: dict[str, Callable] = {  # by the names that people give them
     SUM: np.sum,
@@ -127,7 +128,7 @@ def _chain(values: Array, candidates: np.ndarray, columns: int) -> list[int]:
     """Return the rows that each sum up all since the last one, if that holds to the end."""
     before, found, start = values.cumsum(axis=0) - values, {}, 0
     for i in candidates:
-        sums = abs(before[i] - before[start] - values[i]) < 0.002 * values[i]
+        sums = abs(before[i] - before[start] - values[i]) < CLOSE * values[i]
         if sums.any() and i - start > 1:  # 0 + 0 + 50 is no sum,
             sums &= values[i] > values[start:i].max(axis=0)
         if sums.sum() >= columns:
@@ -141,7 +142,7 @@ def _share_summed(values: Array, found: list[int]) -> float:
     """What share of their columns do all these rows sum up? In a wide table, any row sums some."""
     totals = values[found]
     groups = np.array([values[top + 1 : i].sum(axis=0) for top, i in pairwise([-1, *found])])
-    return np.isclose(groups, totals, rtol=0.002, atol=0).all(axis=0)[totals.any(axis=0)].mean()
+    return np.isclose(groups, totals, rtol=CLOSE, atol=0).all(axis=0)[totals.any(axis=0)].mean()
 
 
 def _statistics(row: Array, above: Array) -> list[str]:
